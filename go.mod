@@ -1,0 +1,3 @@
+module irradia
+
+go 1.26
