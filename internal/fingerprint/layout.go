@@ -1,0 +1,45 @@
+package fingerprint
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A layout is what hashing needs to know of a type.
+type layout struct {
+	name   uint64
+	fields []int // the fields of a struct that count
+	flat   bool  // every byte counts: there is no pointer, padding or skipped field
+}
+
+var layouts sync.Map // reflect.Type to *layout
+
+func layoutOf(t reflect.Type) *layout {
+	if l, ok := layouts.Load(t); ok {
+		return l.(*layout)
+	}
+	l := &layout{name: xxhash.Sum64String(t.String())}
+	switch kind := t.Kind(); kind {
+	case reflect.Array:
+		l.flat = layoutOf(t.Elem()).flat
+	case reflect.Struct:
+		var flatBytes uintptr
+		for i := range t.NumField() {
+			field := t.Field(i)
+			if field.Name == "_" || field.Tag.Get("hash") == "-" {
+				continue
+			}
+			l.fields = append(l.fields, i)
+			if layoutOf(field.Type).flat {
+				flatBytes += field.Type.Size()
+			}
+		}
+		l.flat = flatBytes == t.Size()
+	default:
+		l.flat = reflect.Bool <= kind && kind <= reflect.Complex128
+	}
+	layouts.Store(t, l)
+	return l
+}
