@@ -1,8 +1,152 @@
 package scenes
 
-import "irradia/internal/geom"
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
 
 // A Camera turns places on the picture into rays.
 type Camera struct {
+	Projection Projection
+
+	// Direction leads to the middle of the picture, and Right and Up span its whole width and height.
 	Location, Direction, Right, Up geom.Vec
+
+	// Angle is the whole field of view of the curved projections, in radians.
+	// Only Spherical has a VerticalAngle of its own.
+	Angle, VerticalAngle float64
+
+	Lens Lens
+}
+
+// A Projection maps the picture to directions.
+type Projection uint8
+
+// The cylinders wrap the picture round a vertical or a horizontal axis. Their
+// rays fan out from one point or, if Parallel, start all along the axis.
+const (
+	Perspective Projection = iota
+	Orthographic
+	Fisheye
+	Omnimax
+	UltraWide
+	Panoramic
+	VerticalCylinder
+	HorizontalCylinder
+	VerticalCylinderParallel
+	HorizontalCylinderParallel
+	Spherical
+)
+
+// A Lens blurs what lies off its focal plane. The zero Lens is a pinhole.
+type Lens struct {
+	Radius        float64
+	FocalDistance float64 // from the camera to the sharp plane, along Direction
+
+	// A pixel takes MinSamples rays, and more up to MaxSamples while the
+	// variance of its mean exceeds Variance.
+	MinSamples, MaxSamples int
+	Variance               float64
+}
+
+// DefaultCamera returns the camera of a scene that has none: at the origin, looking along z.
+func DefaultCamera() Camera {
+	return Camera{Direction: geom.Vec{Z: 1}, Right: geom.Vec{X: 1.33}, Up: geom.Vec{Y: 1}}
+}
+
+// Transformed returns c moved by t.
+func (c Camera) Transformed(t *geom.Transform) Camera {
+	m := &t.Forward
+	c.Location, c.Direction, c.Right, c.Up = m.Point(c.Location), m.Dir(c.Direction), m.Dir(c.Right), m.Dir(c.Up)
+	return c
+}
+
+// Ray returns the ray from the middle of the lens through the place (a, b) of
+// the picture, which reaches from -½ to ½ rightwards and upwards. It reports
+// false where the projection leaves the picture empty.
+func (c *Camera) Ray(a, b float64) (geom.Ray, bool) {
+	ray, ok := geom.Ray{Origin: c.Location}, true
+	switch c.Projection {
+	case Perspective:
+		ray.Dir = c.Direction.AddScaled(c.Right, a).AddScaled(c.Up, b)
+	case Orthographic:
+		ray = geom.Ray{Origin: c.Location.AddScaled(c.Right, a).AddScaled(c.Up, b), Dir: c.Direction}
+	case Fisheye:
+		ray.Dir, ok = c.fisheye(a, b)
+	case Omnimax:
+		ray.Dir, ok = c.omnimax(a, b)
+	case UltraWide:
+		sinX, cosX := geom.Sincos(a * c.Angle)
+		sinY, cosY := geom.Sincos(b * c.Angle * c.Up.Len() / c.Right.Len())
+		ray.Dir = c.inView(sinX, sinY, cosX*cosY)
+	case Panoramic:
+		sin, cos := geom.Sincos(math.Pi * a)
+		ray.Dir = c.Direction.Scale(cos).AddScaled(c.Right, sin).AddScaled(c.Up, geom.Tan(math.Pi*b))
+	case Spherical:
+		tilt, pan := geom.Rotation(c.Right.Unit(), -b*c.VerticalAngle), geom.Rotation(c.Up.Unit(), a*c.Angle)
+		ray.Dir = pan.Forward.Dir(tilt.Forward.Dir(c.Direction))
+	default:
+		ray = c.cylinder(a, b)
+	}
+	ray.Dir = ray.Dir.Unit()
+	return ray, ok
+}
+
+// inView combines the camera's axes at unit length.
+func (c *Camera) inView(right, up, ahead float64) geom.Vec {
+	return c.Right.Unit().Scale(right).AddScaled(c.Up.Unit(), up).AddScaled(c.Direction.Unit(), ahead)
+}
+
+// offAxis returns the direction that is angle away from the view's axis, towards (x, y).
+func (c *Camera) offAxis(x, y, radius, angle float64) geom.Vec {
+	if radius == 0 {
+		return c.Direction
+	}
+	sin, cos := geom.Sincos(angle)
+	return c.inView(sin*x/radius, sin*y/radius, cos)
+}
+
+func (c *Camera) fisheye(a, b float64) (geom.Vec, bool) {
+	x, y := 2*a*c.Right.Len(), 2*b*c.Up.Len()
+	radius := geom.Hypot(x, y)
+	return c.offAxis(x, y, radius, radius*c.Angle/2), radius <= 1
+}
+
+// omnimax is a fisheye whose lower edge is cut off 45° below the axis.
+func (c *Camera) omnimax(a, b float64) (geom.Vec, bool) {
+	const widest = 1.283458
+	aspect := c.Right.Len() / c.Up.Len()
+	x, y := 2*a, 2*b/aspect
+	if aspect > 1 {
+		fit := min(aspect, widest)
+		x, y = 2*a*aspect/fit, 1+(2*b-1)/fit
+	}
+	radius := geom.Hypot(x, y)
+	r2 := geom.Square(radius)
+	angle := radius * (1.411269 + r2*(-0.09439+r2*0.25674))
+	sin, cos := geom.Sincos(angle)
+	return c.offAxis(x, y, radius, angle), radius <= 1 && y*sin >= -cos*radius
+}
+
+func (c *Camera) cylinder(a, b float64) geom.Ray {
+	around, turn, along := c.Right, a, c.Up.Scale(b)
+	if c.Projection == HorizontalCylinder || c.Projection == HorizontalCylinderParallel {
+		around, turn, along = c.Up, b, c.Right.Scale(a)
+	}
+	sin, cos := geom.Sincos(turn * c.Angle)
+	dir := c.Direction.Unit().Scale(cos).AddScaled(around.Unit(), sin)
+	if c.Projection == VerticalCylinderParallel || c.Projection == HorizontalCylinderParallel {
+		return geom.Ray{Origin: c.Location.Add(along), Dir: dir}
+	}
+	return geom.Ray{Origin: c.Location, Dir: dir.Add(along)}
+}
+
+// ThroughLens moves the start of a ray from [Camera.Ray] to the place at of the
+// lens, given in lens radii, and aims it at the same point of the focal plane.
+func (c *Camera) ThroughLens(ray geom.Ray, at geom.Vec2) geom.Ray {
+	shift := c.inView(at.X, at.Y, 0).Scale(c.Lens.Radius)
+	// A wide projection has rays that never meet the plane; those focus at infinity.
+	perDistance := math.Abs(ray.Dir.Dot(c.Direction.Unit())) / c.Lens.FocalDistance
+	return geom.Ray{Origin: ray.Origin.Add(shift), Dir: ray.Dir.AddScaled(shift, -perDistance).Unit()}
 }
