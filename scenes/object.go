@@ -4,9 +4,11 @@ import (
 	"irradia/internal/geom"
 	"irradia/internal/material"
 	"irradia/internal/shape"
+	"irradia/lights"
 )
 
-// An Object is a shape, or a combination of other objects.
+// An Object is a shape, or a combination of other objects. One with neither
+// only carries lights.
 type Object struct {
 	Shape    shape.Shape // nil if the object combines Children
 	Op       Op
@@ -22,7 +24,63 @@ type Object struct {
 
 	Clips  []*Object // in the parent's space; only what is inside all of them remains
 	Flags  Flags
-	Source uint64 // hash of the place in the source, by which frames match their objects
+	Source uint64  // hash of the place in the source, by which frames match their objects
+	Extras *Extras // nil for most objects
+}
+
+// Extras are the properties that few objects have.
+type Extras struct {
+	// Bounds lie in the parent's space. The scene promises that the object is
+	// within each of them, so what is outside need not be drawn.
+	Bounds []*Object
+
+	// PartTextures lie in the space of Shape, which picks among them by number:
+	// a mesh for each face or corner, a blob for each component. The object's
+	// own texture stands in for a nil or missing one.
+	PartTextures []*material.Texture
+
+	// Lights lie in the space of Children, and move with the object.
+	Lights []lights.Light
+
+	// Group keeps the lights of the object and its descendants to themselves.
+	Group *LightGroup
+
+	Photons Photons
+
+	// Importance is the share of gather rays that the object deserves, in
+	// (0, 1]. Zero asks for nothing.
+	Importance float64
+}
+
+// A LightGroup marks an object whose lights shine on its descendants alone.
+type LightGroup struct {
+	GlobalLights bool // the lights outside the group shine on it too
+}
+
+// Photons says what part an object and its descendants play in caustics.
+type Photons struct {
+	Spacing                float64 // scales the distance between the photons aimed at the object; 0 if none are
+	Reflection, Refraction Choice
+	PassThrough            bool // photons cross it on their way to a target
+	NoCollect              bool // photons are not stored on it
+}
+
+// A Choice is a switch that may be left to others.
+type Choice uint8
+
+// The states of a [Choice].
+const (
+	Unset Choice = iota
+	On
+	Off
+)
+
+// Extra returns o's extras, which are all zero if it has none.
+func (o *Object) Extra() Extras {
+	if o.Extras == nil {
+		return Extras{}
+	}
+	return *o.Extras
 }
 
 // An Op combines objects.

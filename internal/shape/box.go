@@ -29,3 +29,24 @@ func (b Box) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	*hit = Hit{T: t, Normal: geom.Vec{}.WithAxis(axis, p.Axis(axis))}
 	return true
 }
+
+// UV implements [Mapped]: the six faces unfold into a cross on a grid of 4 by 3.
+func (Box) UV(p geom.Vec, hit *Hit) geom.Vec2 {
+	p = p.Add(geom.Splat(1)).Scale(0.5)
+	var u, v float64
+	switch n := hit.Normal; {
+	case n.X < 0:
+		u, v = p.Z, 1+p.Y
+	case n.Z > 0:
+		u, v = 1+p.X, 1+p.Y
+	case n.X > 0:
+		u, v = 3-p.Z, 1+p.Y
+	case n.Z < 0:
+		u, v = 4-p.X, 1+p.Y
+	case n.Y < 0:
+		u, v = 1+p.X, p.Z
+	default:
+		u, v = 1+p.X, 3-p.Z
+	}
+	return geom.Vec2{X: u / 4, Y: v / 3}
+}

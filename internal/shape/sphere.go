@@ -35,3 +35,10 @@ func (Sphere) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	*hit = Hit{T: t, Normal: r.At(t)}
 	return true
 }
+
+// UV implements [Mapped] with longitude and latitude.
+func (Sphere) UV(p geom.Vec, _ *Hit) geom.Vec2 {
+	return geom.Vec2{X: azimuth(p), Y: 0.5 + geom.Atan2(p.Y, math.Sqrt(axisDistance2(p)))/math.Pi}
+}
+
+func (Sphere) boundsUnder(m *geom.Affine) geom.Box { return boxAbout(m.Offset, reach(m.X, m.Y, m.Z)) }

@@ -1,0 +1,75 @@
+package shape
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A span is a range of a ray's parameter.
+type span struct{ enter, leave float64 }
+
+func wholeLine() span { return span{math.Inf(-1), math.Inf(1)} }
+
+func (s span) empty() bool { return !(s.enter < s.leave) }
+
+func (s span) overlap(other span) span {
+	if other.enter > s.enter {
+		s.enter = other.enter
+	}
+	if other.leave < s.leave {
+		s.leave = other.leave
+	}
+	return s
+}
+
+// levelSpan returns where the line of r is between two heights.
+func levelSpan(r geom.Ray, low, high float64) span {
+	if r.Dir.Y == 0 {
+		if r.Origin.Y < low || r.Origin.Y > high {
+			return span{}
+		}
+		return wholeLine()
+	}
+	perY := 1 / r.Dir.Y
+	if perY < 0 {
+		low, high = high, low
+	}
+	return span{(low - r.Origin.Y) * perY, (high - r.Origin.Y) * perY}
+}
+
+// ballSpan returns where the line of r is within radius of the origin. It works
+// from the closest approach, which keeps its precision when r starts far away.
+func ballSpan(r geom.Ray, radius float64) span {
+	length2 := r.Dir.Len2()
+	if length2 == 0 {
+		if r.Origin.Len2() >= radius*radius {
+			return span{}
+		}
+		return wholeLine()
+	}
+	perLength2 := 1 / length2
+	closest := -r.Origin.Dot(r.Dir) * perLength2
+	depth2 := radius*radius - r.At(closest).Len2()
+	if !(depth2 > 0) {
+		return span{}
+	}
+	half := math.Sqrt(depth2 * perLength2)
+	return span{closest - half, closest + half}
+}
+
+// tubeSpan returns where the line of r is within radius of the y axis.
+func tubeSpan(r geom.Ray, radius float64) span {
+	r.Origin.Y, r.Dir.Y = 0, 0
+	return ballSpan(r, radius)
+}
+
+// hair is the share of a shape's size, or of a ray's length, by which a root
+// found by iteration may be off. A search skips that much past tMin, so that it
+// does not find the crossing at tMin again.
+const hair = 1e-11
+
+// after returns the part of s, which is finite, that lies a hair past tMin and before tMax.
+func (s span) after(tMin, tMax float64) span {
+	return s.overlap(span{tMin + hair*(math.Abs(s.enter)+math.Abs(s.leave)), tMax})
+}
