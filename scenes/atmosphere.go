@@ -1,8 +1,69 @@
 package scenes
 
-import "irradia/internal/geom"
+import (
+	"irradia/internal/geom"
+	"irradia/internal/material"
+	"irradia/internal/pattern"
+)
 
 // An Atmosphere is what a ray meets between objects and beyond them.
 type Atmosphere struct {
 	Background geom.RGBFT
+	Sky        *Sky // lies over the background; may be nil
+	Fogs       []*Fog
+	Rainbows   []*Rainbow
+	Media      []*material.Media
+
+	// Noise is the scene's generator, which turbulent fog and iridescence use.
+	Noise pattern.Generator
+}
+
+// A Sky is painted on a sphere infinitely far away.
+type Sky struct {
+	Pigments []*material.Pigment // top first
+	Emission geom.RGB            // scales their colours
+}
+
+// At returns the light that the sky sends back along the unit direction dir, and the share
+// of the background that shows through. In a legacy scene filter hides less, as on surfaces.
+func (s *Sky) At(dir geom.Vec, legacy bool) (light, through geom.RGB) {
+	through = geom.Grey(1)
+	site := material.Site{Point: dir}
+	for _, pigment := range s.Pigments {
+		c := pigment.At(dir, &site)
+		filter := c.Filter
+		if legacy {
+			filter *= c.Max()
+		}
+		light = light.AddScaled(through.Mul(c.RGB), 1-filter-c.Transmit)
+		if through = through.Mul(geom.Grey(c.Transmit).AddScaled(c.RGB, c.Filter)); through.IsBlack() {
+			break
+		}
+	}
+	return light.Mul(s.Emission), through
+}
+
+// A Fog fades what lies behind it towards its colour.
+type Fog struct {
+	Color    geom.RGBFT // Transmit is the least share that gets through
+	Distance float64    // over which 1/e gets through
+
+	// Ground fog has full density below Offset along Up, and half of it Altitude higher.
+	Ground           bool
+	Up               geom.Vec // unit length
+	Offset, Altitude float64
+
+	Turbulence      *pattern.Turbulence // its Amount scales the point; may be nil
+	TurbulenceDepth float64
+}
+
+// A Rainbow is a coloured arc of fog about a direction. Its angles are in radians.
+type Rainbow struct {
+	Direction, Up, Right geom.Vec                // unit length, at right angles
+	Angle, Width         float64                 // the band reaches from Angle-Width/2 to Angle+Width/2 off Direction
+	Colors               pattern.Map[geom.RGBFT] // from the inner rim at 0 to the outer at 1
+	Distance, Jitter     float64
+
+	// The bow is whole up to Falloff either side of Up, and gone beyond Arc.
+	Arc, Falloff float64
 }

@@ -1,0 +1,56 @@
+package material
+
+import "irradia/internal/geom"
+
+// A Finish says how a layer answers light.
+type Finish struct {
+	Ambient, Emission geom.RGB
+
+	Diffuse     float64
+	BackDiffuse float64 // for light from the far side
+	Brilliance  float64 // the power of the cosine
+	Albedo      bool    // direct diffuse light is scaled so that brilliance keeps its total
+	Crand       float64 // graininess
+
+	Phong, PhongSize float64
+	Specular         float64
+	SpecularExponent float64 // one over the roughness
+	Metallic         float64 // how far highlights take the pigment's colour
+
+	Reflection     Reflection
+	ConserveEnergy bool // what is reflected is not also transmitted
+
+	Iridescence  Iridescence
+	Translucency geom.RGB // mean free path under the surface, in millimetres; black for none
+}
+
+// A Reflection is the mirror-like part of a finish. It is Min when seen head-on and Max when grazed.
+type Reflection struct {
+	Min, Max geom.RGB
+	Falloff  float64 // the power of one minus the cosine, by which Max takes over
+	Fresnel  bool    // the Fresnel reflectance replaces that power
+	Metallic float64 // how far the reflection takes the pigment's colour
+	Exponent float64 // what is seen is raised to one over this
+}
+
+// An Iridescence is a thin film on a surface.
+type Iridescence struct{ Amount, Thickness, Turbulence float64 }
+
+// DefaultFinish returns the matt finish that a scene starts with.
+func DefaultFinish() *Finish {
+	return &Finish{
+		Ambient: geom.Grey(0.1), Diffuse: 0.6, Brilliance: 1, PhongSize: 40, SpecularExponent: 20,
+		Reflection: Reflection{Falloff: 1, Exponent: 1},
+	}
+}
+
+// DirectGain returns the factor on Diffuse and BackDiffuse for direct light. Indirect light has none.
+func (f *Finish) DirectGain() float64 {
+	if f.Albedo {
+		return (f.Brilliance + 1) / 2
+	}
+	return 1
+}
+
+// Reflects reports whether the finish mirrors anything.
+func (f *Finish) Reflects() bool { return !f.Reflection.Max.IsBlack() || !f.Reflection.Min.IsBlack() }

@@ -1,0 +1,143 @@
+package material
+
+import (
+	"irradia/internal/geom"
+	"irradia/internal/pattern"
+)
+
+// A Pigment gives each point a colour. It is the first of these that it has:
+// Paint, Pigments, Colors or Color.
+type Pigment struct {
+	Color geom.RGBFT
+
+	Pattern  *pattern.Pattern // nil for a plain colour; only its space counts with Paint or Average
+	Paint    Paint
+	Pigments pattern.Map[*Pigment]
+	Colors   pattern.Map[geom.RGBFT]
+	Average  bool // all entries count, weighted by their keys
+	UV       bool // Pattern lies in the surface's own coordinates
+
+	traits traits `hash:"-"`
+}
+
+// A Paint gives colours without a map, as a picture does.
+type Paint interface {
+	// Color returns the colour at p.
+	Color(p geom.Vec) geom.RGBFT
+	// Opaque reports whether no colour has filter or transmit.
+	Opaque() bool
+}
+
+// NewPigment completes a pigment.
+func NewPigment(g Pigment) *Pigment {
+	if g.Pattern == nil {
+		g.traits = colorTraits(g.Color)
+		return &g
+	}
+	g.traits = fieldTraits(g.Pattern)
+	if g.Paint != nil && !g.Paint.Opaque() {
+		g.traits |= seeThrough
+	}
+	for _, entry := range g.Pigments {
+		g.traits |= entry.Value.traits
+	}
+	for _, entry := range g.Colors {
+		g.traits |= colorTraits(entry.Value)
+	}
+	g.traits = g.traits.within(g.UV)
+	return &g
+}
+
+func colorTraits(c geom.RGBFT) traits {
+	if c.Filter != 0 || c.Transmit != 0 {
+		return seeThrough
+	}
+	return 0
+}
+
+// fieldTraits returns what a pattern needs for a pigment that serves as its field.
+func fieldTraits(pat *pattern.Pattern) traits {
+	if field, ok := pat.Field.(PigmentField); ok {
+		return field.Pigment.traits & onSurface
+	}
+	return 0
+}
+
+// Transformed returns g moved by t, or g itself if that changes nothing. A nil pigment stays nil.
+func (g *Pigment) Transformed(t geom.Transform) *Pigment {
+	if g == nil || g.traits&inSpace == 0 {
+		return g
+	}
+	moved := *g
+	moved.Pattern = g.Pattern.Transformed(t)
+	return &moved
+}
+
+// UVMapped returns g laid out in the surface's own coordinates. A nil pigment stays nil.
+func (g *Pigment) UVMapped() *Pigment {
+	if g == nil || g.traits&inSpace == 0 {
+		return g
+	}
+	mapped := *g
+	mapped.UV, mapped.traits = true, g.traits.within(true)
+	return &mapped
+}
+
+// At returns the colour at p, a point of the space that g lies in.
+func (g *Pigment) At(p geom.Vec, site *Site) geom.RGBFT {
+	if g.Pattern == nil {
+		return g.Color
+	}
+	if g.UV {
+		p = uvPoint(site)
+	}
+	p = g.Pattern.Locate(p)
+	switch {
+	case g.Paint != nil:
+		return g.Paint.Color(p)
+	case g.Average:
+		return g.average(p, site)
+	}
+	v := g.Pattern.Value(p, site)
+	if g.Pigments == nil {
+		i, next := g.Colors.Find(v)
+		if next == 0 {
+			return g.Colors[i].Value
+		}
+		return blend(g.Colors[i].Value, g.Colors[i+1].Value, next)
+	}
+	i, next := g.Pigments.Find(v)
+	color := g.Pigments[i].Value.At(p, site)
+	if next == 0 || g.Pigments[i].Value == g.Pigments[i+1].Value {
+		return color
+	}
+	return blend(color, g.Pigments[i+1].Value.At(p, site), next)
+}
+
+func (g *Pigment) average(p geom.Vec, site *Site) geom.RGBFT {
+	var sum geom.RGBFT
+	perWeight := 1 / (g.Pigments.Total() + g.Colors.Total())
+	for _, entry := range g.Pigments {
+		sum = addScaled(sum, entry.Value.At(p, site), entry.Key*perWeight)
+	}
+	for _, entry := range g.Colors {
+		sum = addScaled(sum, entry.Value, entry.Key*perWeight)
+	}
+	return sum
+}
+
+func blend(a, b geom.RGBFT, t float64) geom.RGBFT {
+	return geom.RGBFT{RGB: a.Lerp(b.RGB, t), Filter: geom.Lerp(a.Filter, b.Filter, t), Transmit: geom.Lerp(a.Transmit, b.Transmit, t)}
+}
+
+func addScaled(a, b geom.RGBFT, s float64) geom.RGBFT {
+	return geom.RGBFT{RGB: a.AddScaled(b.RGB, s), Filter: a.Filter + b.Filter*s, Transmit: a.Transmit + b.Transmit*s}
+}
+
+// A PigmentField uses the grey of a pigment as a pattern's field.
+type PigmentField struct{ Pigment *Pigment }
+
+// Value implements [pattern.Field].
+func (f PigmentField) Value(p geom.Vec, _ *pattern.Pattern, site Site) float64 {
+	return f.Pigment.At(p, &site).Grey()
+}

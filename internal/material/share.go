@@ -1,0 +1,96 @@
+package material
+
+import (
+	"irradia/internal/geom"
+	"irradia/internal/pattern"
+)
+
+// A Share is a stack of layers, and the part that it has in the look of a site.
+type Share struct {
+	Layers []Layer // top first
+	Weight float64
+
+	point  geom.Vec       // where the layers' patterns are evaluated
+	frame  geom.Transform // leads from there to the world; kept only if framed
+	framed bool
+}
+
+// Resolve appends the stacks of layers that make up t at site. Their weights add up to weight.
+// frame leads from the texture's space to the world, and is nil if they are the same.
+func (t *Texture) Resolve(shares []Share, weight float64, site *Site, frame *geom.Transform) []Share {
+	p := site.Point
+	if frame != nil && !t.Uniform() {
+		p = frame.Inverse.Point(p)
+	}
+	return t.resolve(shares, weight, p, site, frame)
+}
+
+func (t *Texture) resolve(shares []Share, weight float64, p geom.Vec, site *Site, frame *geom.Transform) []Share {
+	if t.Pattern == nil {
+		shares = append(shares, Share{Layers: t.Layers, Weight: weight, point: p})
+		if frame != nil && t.Bumpy() {
+			last := &shares[len(shares)-1]
+			last.frame, last.framed = *frame, true
+		}
+		return shares
+	}
+	if t.UV {
+		p, frame = uvPoint(site), nil
+	}
+	if t.Bumpy() && len(t.Pattern.Space) > 0 {
+		inner := nested(t.Pattern.Space, frame)
+		return t.resolveEntries(shares, weight, t.Pattern.Locate(p), site, &inner)
+	}
+	return t.resolveEntries(shares, weight, t.Pattern.Locate(p), site, frame)
+}
+
+func (t *Texture) resolveEntries(shares []Share, weight float64, p geom.Vec, site *Site, frame *geom.Transform) []Share {
+	if t.Average {
+		weight /= t.Textures.Total()
+		for _, entry := range t.Textures {
+			shares = entry.Value.resolve(shares, weight*entry.Key, p, site, frame)
+		}
+		return shares
+	}
+	i, next := t.Textures.Find(t.Pattern.Value(p, site))
+	if next == 0 || t.Textures[i].Value == t.Textures[i+1].Value {
+		return t.Textures[i].Value.resolve(shares, weight, p, site, frame)
+	}
+	shares = t.Textures[i].Value.resolve(shares, weight*(1-next), p, site, frame)
+	return t.Textures[i+1].Value.resolve(shares, weight*next, p, site, frame)
+}
+
+// nested returns the transform from a space that is not empty to the world beyond frame.
+func nested(space pattern.Space, frame *geom.Transform) geom.Transform {
+	total := space[0].Transform
+	for i := 1; i < len(space); i++ {
+		total = space[i].Transform.Then(total)
+	}
+	if frame != nil {
+		total = total.Then(*frame)
+	}
+	return total
+}
+
+func uvPoint(site *Site) geom.Vec { return geom.V(site.UV.X, site.UV.Y, 0) }
+
+// Normal returns the unit normal of one of the share's layers: that of the site, tilted.
+func (s *Share) Normal(layer *Layer, site *Site) geom.Vec {
+	switch {
+	case layer.Normal == nil:
+		return site.Normal
+	case !s.framed || layer.Normal.UV:
+		return layer.Normal.Perturb(site.Normal, s.point, site)
+	}
+	return s.frame.Normal(layer.Normal.Perturb(s.frame.Forward.Transposed(site.Normal), s.point, site))
+}
+
+// Color returns the colour of one of the share's layers, whose normal some patterns look at.
+func (s *Share) Color(layer *Layer, site *Site, normal geom.Vec) geom.RGBFT {
+	if layer.Pigment == nil {
+		return layer.Color
+	}
+	tilted := *site
+	tilted.Normal = normal
+	return layer.Pigment.At(s.point, &tilted)
+}
