@@ -1,0 +1,136 @@
+package pattern
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// Repeat copies the slab from 0 to Width along an axis all through space.
+type Repeat struct {
+	Axis   int
+	Width  float64
+	Offset geom.Vec // each copy is shifted by this much more than the one before
+	Flip   geom.Vec // -1 on the axes that odd copies mirror, 1 on the others
+}
+
+// Warp implements [Warp].
+func (r *Repeat) Warp(p geom.Vec) geom.Vec {
+	number := math.Floor(p.Axis(r.Axis) / r.Width)
+	along := p.Axis(r.Axis) - number*r.Width
+	if whole(number)&1 == 1 {
+		p = p.Mul(r.Flip)
+		if r.Flip.Axis(r.Axis) < 0 {
+			along = r.Width - along
+		}
+	}
+	return p.WithAxis(r.Axis, along).AddScaled(r.Offset, number)
+}
+
+// BlackHole draws a pattern in towards the centre of a sphere.
+type BlackHole struct {
+	Center            geom.Vec
+	Radius            float64
+	Strength, Falloff float64
+	Inverse           bool     // it pushes the pattern out instead
+	Period            geom.Vec // of its copies; 0 on the axes that have none
+	Scatter           geom.Vec // how far each copy may stray
+}
+
+// Warp implements [Warp].
+func (b *BlackHole) Warp(p geom.Vec) geom.Vec {
+	away := p.Sub(b.centerNear(p))
+	distance := away.Len()
+	if distance >= b.Radius {
+		return p
+	}
+	pull := min(1, b.Strength*geom.Pow(1-distance/b.Radius, b.Falloff))
+	if b.Inverse {
+		pull = -pull
+	}
+	return p.AddScaled(away, pull)
+}
+
+func (b *BlackHole) centerNear(p geom.Vec) geom.Vec {
+	if b.Period == (geom.Vec{}) {
+		return b.Center
+	}
+	var block geom.Vec
+	for axis := range 3 {
+		if size := b.Period.Axis(axis); size > 0 {
+			block = block.WithAxis(axis, math.Floor(p.Axis(axis)/size))
+		}
+	}
+	l := sharedLattice()
+	return b.Center.Add(block.Mul(b.Period)).Add(b.Scatter.Mul(l.jitter(l.hash(cellOf(block)))))
+}
+
+// A Projection lays the unit square onto a kind of surface.
+type Projection uint8
+
+// The round ones have their axis along y, and u runs about it from +x towards +z.
+const (
+	OnPlane Projection = iota
+	OnSphere
+	OnCylinder
+	OnTorus
+)
+
+// project returns the place of p on the square as X and Y, and as Z its distance from the
+// surface's centre, axis or ring. Only a torus has a major radius.
+func (kind Projection) project(p geom.Vec, majorRadius float64) geom.Vec {
+	if kind == OnPlane {
+		return p
+	}
+	u, fromAxis := azimuth(p), math.Sqrt(p.X*p.X+p.Z*p.Z)
+	switch kind {
+	case OnCylinder:
+		return geom.V(u, p.Y, fromAxis)
+	case OnSphere:
+		return geom.V(u, 0.5+geom.Atan2(p.Y, fromAxis)/math.Pi, p.Len())
+	}
+	out := fromAxis - majorRadius
+	return geom.V(u, 0.5+geom.Atan2(p.Y, out)/(2*math.Pi), math.Sqrt(out*out+p.Y*p.Y))
+}
+
+// Wrap lays a flat pattern onto a surface.
+type Wrap struct {
+	Onto        Projection
+	Orientation geom.Vec // the unit normal of the pattern's plane
+	Distance    float64  // of that plane from the origin, for OnPlane
+	MajorRadius float64  // for OnTorus
+	Growth      float64  // the pattern's extent grows by this power of the distance from the centre
+}
+
+// Warp implements [Warp].
+func (w *Wrap) Warp(p geom.Vec) geom.Vec {
+	q := w.Onto.project(p, w.MajorRadius)
+	switch {
+	case w.Onto == OnPlane:
+		q.Z = w.Distance
+	case w.Growth != 0:
+		extent := geom.Pow(q.Z, w.Growth)
+		if q.X *= extent; w.Onto != OnCylinder {
+			q.Y *= extent
+		}
+	}
+	o := w.Orientation
+	return geom.V(o.X*q.Z+(o.Y+o.Z)*q.X, (o.X+o.Z)*q.Y-o.Y*q.Z, -o.X*q.X+o.Y*q.Y+o.Z*q.Z)
+}
+
+// CubeWrap folds a cross in the unit square round each cube about the origin.
+type CubeWrap struct{}
+
+// Warp implements [Warp].
+func (CubeWrap) Warp(p geom.Vec) geom.Vec {
+	size := p.MaxAbs()
+	if size == 0 {
+		return p
+	}
+	q := p.Scale(0.5 / size).Add(geom.Splat(0.5))
+	onCross := [6]geom.Vec2{
+		{X: 3 - q.Z, Y: 1 + q.Y}, {X: 1 + q.X, Y: 3 - q.Z}, {X: 1 + q.X, Y: 1 + q.Y},
+		{X: q.Z, Y: 1 + q.Y}, {X: 1 + q.X, Y: q.Z}, {X: 4 - q.X, Y: 1 + q.Y},
+	}[cubeFace(p)]
+	return geom.V(onCross.X/4, onCross.Y/3, size)
+}
