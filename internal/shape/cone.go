@@ -8,7 +8,7 @@ import (
 
 // A Cone stands about the y axis, with radius 1 at y = -1.
 type Cone struct {
-	Top  float64 // the radius at y = 1, from 0 to 1
+	Top  float64 // the radius at y = 1, from -1 to 1; if negative, the cone passes through its tip
 	Open bool    // it has no caps, though it keeps its inside
 }
 
@@ -20,7 +20,7 @@ func (c Cone) radius(y float64) float64 { return 1 + (y+1)*c.slope() }
 func (Cone) Bounds() geom.Box { return Box{}.Bounds() }
 
 func (c Cone) boundsUnder(m *geom.Affine) geom.Box {
-	return circleBounds(m, -1, 1).Union(circleBounds(m, 1, c.Top))
+	return circleBounds(m, -1, 1).Union(circleBounds(m, 1, math.Abs(c.Top)))
 }
 
 // Inside implements [Shape].
@@ -30,15 +30,14 @@ func (c Cone) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape].
 func (c Cone) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	// Measuring from the closest approach to the centre keeps precision when the ray starts far away.
-	closest := -r.Origin.Dot(r.Dir) / r.Dir.Len2()
+	closest := closestApproach(r)
 	o, d := r.At(closest), r.Dir
 	radius, growth := c.radius(o.Y), c.slope()*d.Y
 	near, far := quadraticRoots(axisDistance2(o)-radius*radius, 2*(o.X*d.X+o.Z*d.Z-radius*growth), axisDistance2(d)-growth*growth)
 	found := false
 	for _, s := range [2]float64{far, near} {
 		if t, p := closest+s, o.AddScaled(d, s); t > tMin && t < tMax && math.Abs(p.Y) <= 1 {
-			*hit = Hit{T: t, Normal: geom.V(p.X, 0, p.Z).Unit().WithAxis(1, -c.slope())}
+			*hit = Hit{T: t, Normal: geom.V(p.X, 0, p.Z).Unit().WithAxis(1, math.Copysign(c.slope(), c.radius(p.Y)))}
 			tMax, found = t, true
 		}
 	}

@@ -11,6 +11,9 @@ type Disc struct {
 // Bounds implements [Shape].
 func (Disc) Bounds() geom.Box { return Square{}.Bounds() }
 
+// SolidBounds encloses the solid.
+func (Disc) SolidBounds() geom.Box { return Plane{}.SolidBounds() }
+
 func (Disc) boundsUnder(m *geom.Affine) geom.Box { return circleBounds(m, 0, 1) }
 
 // Inside implements [Shape].

@@ -12,6 +12,16 @@ type Plane struct{}
 // Bounds implements [Shape].
 func (Plane) Bounds() geom.Box { return boxAbout(geom.Vec{}, geom.V(math.Inf(1), 0, math.Inf(1))) }
 
+// SolidBounds encloses the solid.
+func (Plane) SolidBounds() geom.Box {
+	solid := geom.Everywhere()
+	solid.Max.Y = 0
+	return solid
+}
+
+// Tolerance returns how far off the surface a hit may lie.
+func (Plane) Tolerance() float64 { return 0x1p-40 }
+
 // Inside implements [Shape].
 func (Plane) Inside(p geom.Vec) bool { return p.Y < 0 }
 

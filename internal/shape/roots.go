@@ -1,6 +1,9 @@
 package shape
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // MaxDegree is the highest degree of a [Polynomial].
 const MaxDegree = 35
@@ -56,28 +59,76 @@ func (p poly) firstRoot(low, high float64) (float64, bool) {
 // so the search climbs from the derivative that is quadratic (Yuksel,
 // High-Performance Polynomial Root Finding for Graphics, 2022).
 func (p poly) roots(out []float64, low, high float64) []float64 {
-	const small = 8 // clearing room for MaxDegree would cost a quartic more than its roots do
-	for len(p) > 1 && p[len(p)-1] == 0 {
-		p = p[:len(p)-1]
-	}
-	switch {
+	const small = 11 // clearing room for MaxDegree would cost a quartic more than its roots do
+	switch p = p.trimmed(); {
 	case len(p) <= 3:
 		return p.lowRoots(out, low, high)
 	case len(p) <= small:
 		var room [3 * small]float64
-		return p.rootsBetween(out, p.turns(room[:], low, high), low, high, finalStep)
+		return p.highRoots(out, room[:], low, high)
 	}
 	var room [3 * (MaxDegree + 1)]float64
-	return p.rootsBetween(out, p.turns(room[:], low, high), low, high, finalStep)
+	return p.highRoots(out, room[:], low, high)
 }
 
-// Newton's method stops at a step of this share of the range. The error left is about its square.
+// trimmed drops leading coefficients that are zero.
+func (p poly) trimmed() poly {
+	for len(p) > 1 && p[len(p)-1] == 0 {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// Newton's method stops at a relative step of this size. The error left is about its square.
 const (
-	finalStep = 1e-9
+	finalStep = 1e-8
 	turnStep  = 1e-5
 )
 
-// turns returns the roots of p's derivative. It works in room, which is three times as long as p.
+// highRoots is roots for a degree above 2. It works in room, which is three times as long as p.
+func (p poly) highRoots(out, room []float64, low, high float64) []float64 {
+	var turns []float64
+	if p.mostRoots(room, low, high) > 1 {
+		turns = p.turns(room, low, high)
+	}
+	return p.rootsBetween(out, turns, low, high, finalStep)
+}
+
+// mostRoots bounds the number of roots between low and high by Descartes' rule
+// of signs, after mapping that range onto the positive numbers.
+func (p poly) mostRoots(room []float64, low, high float64) int {
+	q := poly(room[:len(p)])
+	copy(q, p)
+	q.shift(low)
+	scale := 1.0
+	for i := range q {
+		q[i] *= scale
+		scale *= high - low
+	}
+	slices.Reverse(q)
+	q.shift(1)
+	changes := 0
+	for i := 1; i < len(q); i++ {
+		if (q[i] < 0) != (q[i-1] < 0) {
+			changes++
+		}
+	}
+	return changes
+}
+
+// shift turns p(x) into p(x+by).
+func (p poly) shift(by float64) {
+	if by == 0 {
+		return
+	}
+	for i := range len(p) - 1 {
+		for j := len(p) - 2; j >= i; j-- {
+			p[j] += by * p[j+1]
+		}
+	}
+}
+
+// turns returns the roots of p's derivative.
 func (p poly) turns(room []float64, low, high float64) []float64 {
 	n := len(p)
 	derivative, turns, next := poly(room[:n]), room[n:2*n], room[2*n:3*n]
@@ -88,7 +139,7 @@ func (p poly) turns(room []float64, low, high float64) []float64 {
 	return turns
 }
 
-// derive writes a positive multiple of the derivative of the given order to out.
+// derive writes the derivative of the given order, over the factorial of that order, to out.
 func (p poly) derive(out poly, order int) poly {
 	out = out[:len(p)-order]
 	for i := range out {
@@ -127,7 +178,6 @@ func (p poly) lowRoots(out []float64, low, high float64) []float64 {
 
 // rootsBetween is roots for a polynomial that is monotonic between its turns.
 func (p poly) rootsBetween(out, turns []float64, low, high, step float64) []float64 {
-	tolerance := step * (high - low)
 	n, a, atA := 0, low, p.at(low)
 	for i := 0; i <= len(turns) && n < len(out); i++ {
 		b := high
@@ -136,7 +186,7 @@ func (p poly) rootsBetween(out, turns []float64, low, high, step float64) []floa
 		}
 		atB := p.at(b)
 		if (atA < 0) != (atB < 0) {
-			out[n] = p.refine(a, b, atA < 0, tolerance)
+			out[n] = p.refine(a, b, atA < 0, step)
 			n++
 		}
 		a, atA = b, atB
@@ -145,8 +195,8 @@ func (p poly) rootsBetween(out, turns []float64, low, high, step float64) []floa
 }
 
 // refine finds the one root between a and b by Newton's method, halving the range where that strays.
-func (p poly) refine(a, b float64, rising bool, tolerance float64) float64 {
-	x := (a + b) / 2
+func (p poly) refine(a, b float64, rising bool, step float64) float64 {
+	x, width := (a+b)/2, b-a
 	for range 200 {
 		value, slope := p.withSlope(x)
 		if (value < 0) == rising {
@@ -155,16 +205,17 @@ func (p poly) refine(a, b float64, rising bool, tolerance float64) float64 {
 			b = x
 		}
 		next := x - value/slope
-		if !(next >= a && next <= b) {
-			if next = (a + b) / 2; b-a > tolerance*finalStep {
-				x = next
-				continue
+		if next >= a && next <= b {
+			if math.Abs(next-x) <= step*min(width, math.Abs(x)+1) {
+				return next
 			}
-		}
-		if math.Abs(next-x) <= tolerance {
-			return next
+		} else if next = (a + b) / 2; next == a || next == b {
+			break
 		}
 		x = next
 	}
 	return x
 }
+
+// slope writes p's derivative to out.
+func (p poly) slope(out poly) poly { return p.derive(out, 1) }

@@ -38,8 +38,17 @@ func levelSpan(r geom.Ray, low, high float64) span {
 	return span{(low - r.Origin.Y) * perY, (high - r.Origin.Y) * perY}
 }
 
-// ballSpan returns where the line of r is within radius of the origin. It works
-// from the closest approach, which keeps its precision when r starts far away.
+// closestApproach returns where the line of r is nearest the origin. Measuring
+// from there keeps precision when a ray starts far away.
+func closestApproach(r geom.Ray) float64 { return -r.Origin.Dot(r.Dir) / r.Dir.Len2() }
+
+// boxSpan returns where the line of r is in b.
+func boxSpan(r geom.Ray, b geom.Box) span {
+	enter, leave, _ := b.Clip(r, math.Inf(-1), math.Inf(1))
+	return span{enter, leave}
+}
+
+// ballSpan returns where the line of r is within radius of the origin.
 func ballSpan(r geom.Ray, radius float64) span {
 	length2 := r.Dir.Len2()
 	if length2 == 0 {
@@ -69,7 +78,10 @@ func tubeSpan(r geom.Ray, radius float64) span {
 // does not find the crossing at tMin again.
 const hair = 1e-11
 
+// past returns the parameter a hair beyond tMin, for a shape that the ray meets at about t.
+func past(tMin, t float64) float64 { return tMin + hair*math.Abs(t) }
+
 // after returns the part of s, which is finite, that lies a hair past tMin and before tMax.
 func (s span) after(tMin, tMax float64) span {
-	return s.overlap(span{tMin + hair*(math.Abs(s.enter)+math.Abs(s.leave)), tMax})
+	return s.overlap(span{past(tMin, math.Abs(s.enter)+math.Abs(s.leave)), tMax})
 }

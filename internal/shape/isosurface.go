@@ -1,0 +1,133 @@
+package shape
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A Field gives each point a number. It is safe for concurrent use.
+type Field interface{ At(p geom.Vec) float64 }
+
+// An Isosurface is where a field equals Threshold, within a container. The solid is where it is less.
+type Isosurface struct {
+	Field     Field
+	Threshold float64
+
+	Container geom.Box
+	Round     bool // the container is the ball within that box, which is a cube
+	Open      bool // the container's wall does not close the solid
+
+	Accuracy    float64 // thinner features may be missed
+	MaxGradient float64 // the field is taken to change no faster; where it does, there may be holes
+	Adaptation  float64 // if not zero, a steeper slope on a ray raises MaxGradient to this multiple of it
+}
+
+// Bounds implements [Shape].
+func (s *Isosurface) Bounds() geom.Box { return s.Container }
+
+func (s *Isosurface) radius() float64 { return s.Container.Size().X / 2 }
+
+func (s *Isosurface) at(p geom.Vec) float64 { return s.Field.At(p) - s.Threshold }
+
+// Inside implements [Shape].
+func (s *Isosurface) Inside(p geom.Vec) bool {
+	if !s.Container.Contains(p) || s.Round && p.Sub(s.Container.Center()).Len() > s.radius() {
+		return false
+	}
+	return s.at(p) <= 0
+}
+
+// Intersect implements [Shape].
+func (s *Isosurface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	walls := boxSpan(r, s.Container)
+	if s.Round {
+		walls = ballSpan(geom.Ray{Origin: r.Origin.Sub(s.Container.Center()), Dir: r.Dir}, s.radius())
+	}
+	within := walls.overlap(span{tMin, tMax})
+	if within.empty() {
+		return false
+	}
+	speed := r.Dir.Len()
+	search := isoSearch{surface: s, ray: r, speed: speed, sign: 1, steepest: s.MaxGradient * speed, shortest: s.Accuracy / speed}
+	first := search.sample(within.enter)
+	if walls.enter > tMin {
+		if first.value < 0 && !s.Open {
+			return s.hitWall(r, walls.enter, hit)
+		}
+	} else if math.Abs(first.value) < 4*s.MaxGradient*s.Accuracy {
+		// The ray starts on the surface, as nearly as that is known.
+		first = search.sample(min(first.t+5*search.shortest, within.leave))
+	}
+	if first.value < 0 {
+		search.sign, first.value = -1, -first.value
+	}
+	if t, ok := search.root(first, search.sample(within.leave)); ok && t > tMin && t < tMax {
+		*hit = Hit{T: t, Normal: s.gradient(r.At(t))}
+		return true
+	}
+	return search.sign < 0 && !s.Open && walls.leave < tMax && s.hitWall(r, walls.leave, hit)
+}
+
+func (s *Isosurface) hitWall(r geom.Ray, t float64, hit *Hit) bool {
+	normal := r.At(t).Sub(s.Container.Center())
+	if !s.Round {
+		axis := normal.Div(s.Container.Size()).MainAxis()
+		normal = geom.Vec{}.WithAxis(axis, normal.Axis(axis))
+	}
+	*hit = Hit{T: t, Normal: normal}
+	return true
+}
+
+// gradient takes forward differences over Accuracy, which smooths the features that are too thin to find.
+func (s *Isosurface) gradient(p geom.Vec) geom.Vec {
+	step := s.Accuracy
+	ahead := geom.V(s.at(geom.V(p.X+step, p.Y, p.Z)), s.at(geom.V(p.X, p.Y+step, p.Z)), s.at(geom.V(p.X, p.Y, p.Z+step)))
+	if gradient := ahead.Sub(geom.Splat(s.at(p))); gradient.Finite() && gradient != (geom.Vec{}) {
+		return gradient
+	}
+	return geom.Vec{X: 1}
+}
+
+// An isoSearch looks for the first root along one ray.
+type isoSearch struct {
+	surface  *Isosurface
+	ray      geom.Ray
+	speed    float64
+	sign     float64 // makes the field positive where the ray starts
+	steepest float64 // the bound on the slope, per unit of the ray's parameter
+	shortest float64 // Accuracy in that unit
+}
+
+func (s *isoSearch) sample(t float64) sample { return sample{t, s.sign * s.surface.at(s.ray.At(t))} }
+
+// root halves the range from a, which is not negative, to b, and leaves out the
+// pieces whose ends are too far above zero for the field to dip below it between them.
+func (s *isoSearch) root(a, b sample) (float64, bool) {
+	var ends [48]sample // of the pieces still to search, the nearest last
+	waiting := 0
+	for {
+		length := b.t - a.t
+		s.adapt(math.Abs(b.value-a.value), length)
+		short := length < s.shortest || waiting == len(ends)
+		switch {
+		case short && b.value < 0:
+			return chordRoot(a, b), true
+		case !short && (b.value < 0 || a.value+b.value < s.steepest*length):
+			ends[waiting], b = b, s.sample(a.t+length/2)
+			waiting++
+		case waiting == 0:
+			return 0, false
+		default:
+			waiting--
+			a, b = b, ends[waiting]
+		}
+	}
+}
+
+func (s *isoSearch) adapt(rise, length float64) {
+	const mostGrowth = 100 // a jump in the field would raise the bound without end
+	if k := s.surface.Adaptation; k != 0 && rise > s.steepest*length {
+		s.steepest = min(k*rise/length, mostGrowth*s.surface.MaxGradient*s.speed)
+	}
+}

@@ -1,0 +1,144 @@
+package shape
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A Julia is a slice through a four-dimensional Julia set: the points h that
+// stay in a ball while h is replaced by f(h) + C.
+type Julia struct {
+	C            [4]float64
+	Hypercomplex bool       // else quaternions, for which f is only JuliaSquare or JuliaCube
+	Function     JuliaFunc  // f
+	Exponent     complex128 // for JuliaPower
+	Iterations   int
+
+	// The fourth coordinate of p is Tilt·p + Offset.
+	Tilt   geom.Vec
+	Offset float64
+
+	Step float64 // thinner features may be missed
+}
+
+// radius returns the radius of the ball.
+func (j *Julia) radius() float64 {
+	if j.Hypercomplex {
+		return 4
+	}
+	return min(1+math.Sqrt(geom.V(j.C[0], j.C[1], j.C[2]).Len2()+j.C[3]*j.C[3]), 2)
+}
+
+// Bounds implements [Shape].
+func (j *Julia) Bounds() geom.Box { return geom.BoxAround(geom.Vec{}, j.radius()) }
+
+// Tolerance returns how far off the surface a hit may lie.
+func (*Julia) Tolerance() float64 { return 1e-6 }
+
+// An orbit is the fate of a point.
+type orbit struct {
+	steps   int     // taken before it left the ball, or all that were allowed
+	size2   float64 // squared distance from the origin after those steps
+	stretch float64 // how much faster than the point itself its image can move; 0 if unknown
+}
+
+// follow iterates p until its squared distance exceeds limit2, for at most the given steps.
+func (j *Julia) follow(p geom.Vec, steps int, limit2 float64) orbit {
+	x, y, z, w := p.X, p.Y, p.Z, j.Tilt.Dot(p)+j.Offset
+	if j.Hypercomplex {
+		return j.followPair(complex(x-w, y+z), complex(x+w, y-z), steps, limit2)
+	}
+	stretch2 := 1.0
+	for i := 0; ; i++ {
+		unreal2 := y*y + z*z + w*w
+		size2 := x*x + unreal2
+		if size2 > limit2 || i >= steps {
+			return orbit{i, size2, math.Sqrt(stretch2)}
+		}
+		k := 2 * x
+		if j.Function == JuliaCube {
+			k, x, stretch2 = 3*x*x-unreal2, x*(x*x-3*unreal2), stretch2*9*size2*size2
+		} else {
+			x, stretch2 = x*x-unreal2, stretch2*4*size2
+		}
+		x, y, z, w = x+j.C[0], k*y+j.C[1], k*z+j.C[2], k*w+j.C[3]
+	}
+}
+
+// followPair is follow for a hypercomplex number, which acts as two complex ones.
+func (j *Julia) followPair(a, b complex128, steps int, limit2 float64) orbit {
+	x, y, z, w := j.C[0], j.C[1], j.C[2], j.C[3]
+	for i := 0; ; i++ {
+		size2 := (norm2(a) + norm2(b)) / 2
+		if !(size2 <= limit2) || i >= steps {
+			return orbit{steps: i, size2: size2}
+		}
+		a, b = j.Function.of(a, j.Exponent)+complex(x-w, y+z), j.Function.of(b, j.Exponent)+complex(x+w, y-z)
+	}
+}
+
+// Inside implements [Shape].
+func (j *Julia) Inside(p geom.Vec) bool {
+	limit2 := geom.Square(j.radius())
+	return j.follow(p, j.Iterations-1, limit2).size2 <= limit2
+}
+
+// Intersect implements [Shape]. It walks along the ray until it changes sides.
+func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	radius, speed := j.radius(), r.Dir.Len()
+	s := ballSpan(r, radius*1.001).overlap(span{tMin + j.Tolerance()/speed, tMax})
+	if s.empty() {
+		return false
+	}
+	perLength4 := 1 / math.Sqrt(speed*speed+geom.Square(j.Tilt.Dot(r.Dir)))
+	// A point that has left the ball is followed a little further, to see how far off the set is.
+	limit2 := radius * radius
+	if !j.Hypercomplex {
+		limit2 *= 4
+	}
+	var startsInside bool
+	for last, t := s.enter, s.enter; ; {
+		o := j.follow(r.At(t), j.Iterations-1, limit2)
+		inside := o.size2 <= radius*radius
+		if t == s.enter {
+			startsInside = inside
+		} else if inside != startsInside {
+			*hit = j.crossing(r, last, t, startsInside)
+			return true
+		}
+		step := j.Step / speed
+		if !inside && o.stretch > 0 {
+			step = max(step, min(0.7*(math.Sqrt(o.size2)-radius)/o.stretch, radius/8)*perLength4)
+		}
+		if last, t = t, min(t+step, s.leave); t == last {
+			return false
+		}
+	}
+}
+
+// crossing halves the range from near to far, between which the ray changes sides.
+func (j *Julia) crossing(r geom.Ray, near, far float64, nearInside bool) Hit {
+	const precision, step = 1e-8, 1e-9
+	for width := (far - near) * r.Dir.Len(); width > precision; width /= 2 {
+		if middle := (near + far) / 2; j.Inside(r.At(middle)) == nearInside {
+			near = middle
+		} else {
+			far = middle
+		}
+	}
+	// The normal is the gradient of the size at the step where the outer point leaves the ball.
+	outer := r.At(near)
+	if nearInside {
+		outer = r.At(far)
+	}
+	o := j.follow(outer, j.Iterations-1, geom.Square(j.radius()))
+	rise := func(offset geom.Vec) float64 {
+		return j.follow(outer.Add(offset), o.steps, math.Inf(1)).size2 - o.size2
+	}
+	normal := geom.V(rise(geom.Vec{X: step}), rise(geom.Vec{Y: step}), rise(geom.Vec{Z: step}))
+	if !normal.Finite() || normal == (geom.Vec{}) {
+		normal = outer
+	}
+	return Hit{T: far, Normal: normal}
+}

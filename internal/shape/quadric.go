@@ -1,0 +1,79 @@
+package shape
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A Quadric is where a polynomial of degree 2 is zero. The solid is where it is negative.
+type Quadric struct {
+	Squares  geom.Vec // coefficients of x², y² and z²
+	Mixed    geom.Vec // of xy, xz and yz
+	Linear   geom.Vec
+	Constant float64
+}
+
+// form returns the symmetric matrix of the terms of degree 2.
+func (q *Quadric) form() geom.Affine {
+	half := q.Mixed.Scale(0.5)
+	return geom.Affine{
+		X: geom.V(q.Squares.X, half.X, half.Y),
+		Y: geom.V(half.X, q.Squares.Y, half.Z),
+		Z: geom.V(half.Y, half.Z, q.Squares.Z),
+	}
+}
+
+// Bounds implements [Shape].
+func (q *Quadric) Bounds() geom.Box {
+	opposite := Quadric{q.Squares.Neg(), q.Mixed.Neg(), q.Linear.Neg(), -q.Constant}
+	return q.SolidBounds().Overlap(opposite.SolidBounds())
+}
+
+// SolidBounds encloses the solid. It is finite for an ellipsoid, and across a
+// cylinder that runs along an axis.
+func (q *Quadric) SolidBounds() geom.Box {
+	form := q.form()
+	var endless geom.Vec
+	for axis, column := range [3]*geom.Vec{&form.X, &form.Y, &form.Z} {
+		if *column == (geom.Vec{}) && q.Linear.Axis(axis) == 0 {
+			*column, endless = column.WithAxis(axis, 1), endless.WithAxis(axis, math.Inf(1))
+		}
+	}
+	matrix, _ := geom.NewTransform(form)
+	if positive := form.X.X > 0 && form.X.X*form.Y.Y > form.X.Y*form.X.Y && form.Determinant() > 0; !positive {
+		return geom.Everywhere()
+	}
+	inverse := &matrix.Inverse
+	center := inverse.Dir(q.Linear).Scale(-0.5)
+	depth := max(-q.at(center), 0)
+	extent := geom.V(math.Sqrt(depth*inverse.X.X), math.Sqrt(depth*inverse.Y.Y), math.Sqrt(depth*inverse.Z.Z))
+	return boxAbout(center, extent.Add(endless))
+}
+
+func (q *Quadric) at(p geom.Vec) float64 { return p.Dot(q.times(p).Add(q.Linear)) + q.Constant }
+
+// times multiplies the matrix of the terms of degree 2 by v.
+func (q *Quadric) times(v geom.Vec) geom.Vec {
+	m := q.Mixed
+	return q.Squares.Mul(v).AddScaled(geom.V(m.X*v.Y+m.Y*v.Z, m.X*v.X+m.Z*v.Z, m.Y*v.X+m.Z*v.Y), 0.5)
+}
+
+func (q *Quadric) gradient(p geom.Vec) geom.Vec { return q.Linear.AddScaled(q.times(p), 2) }
+
+// Inside implements [Shape].
+func (q *Quadric) Inside(p geom.Vec) bool { return q.at(p) < 0 }
+
+// Intersect implements [Shape].
+func (q *Quadric) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	closest := closestApproach(r)
+	o := r.At(closest)
+	near, far := quadraticRoots(q.at(o), q.gradient(o).Dot(r.Dir), q.times(r.Dir).Dot(r.Dir))
+	for _, s := range [2]float64{near, far} {
+		if t := closest + s; t > tMin && t < tMax {
+			*hit = Hit{T: t, Normal: q.gradient(o.AddScaled(r.Dir, s))}
+			return true
+		}
+	}
+	return false
+}
