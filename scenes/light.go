@@ -1,0 +1,98 @@
+package scenes
+
+import (
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/lights"
+)
+
+// A Light is a source of light, and what it may reach.
+type Light struct {
+	Emitter lights.Light
+	Through *Object // if not nil, the light shines only through this object, which is otherwise not there
+	Group   GroupID // it lights only the objects of this group; set by [Scene.Add]
+
+	NoImage, NoReflection bool // hide a lamp from the camera, and from mirrors
+	Reflects, Refracts    Wish // whether its photons make such caustics
+	AreaPhotons           bool // its photons leave its whole area
+}
+
+// A Wish is a switch that may be left open.
+type Wish int8
+
+// Wishes add up: a thing is done if someone says Yes and nobody says No.
+const (
+	Unsaid Wish = iota
+	Yes
+	No
+)
+
+// Granted reports whether one of two wishes is for a thing and neither against it.
+func (w Wish) Granted(other Wish) bool { return (w == Yes || other == Yes) && w != No && other != No }
+
+// A GroupID is 1 more than the index of a group in [Scene.Groups]; 0 stands for the whole scene.
+type GroupID int32
+
+// A LightGroup keeps its lights to its own objects.
+type LightGroup struct {
+	Global bool    // its objects are also lit by whatever lights its parent
+	Parent GroupID // set by [Scene.Add]
+}
+
+// Reaches reports whether the lights of one group shine on the objects of another.
+func (s *Scene) Reaches(light, object GroupID) bool {
+	for object != light {
+		if object == 0 || !s.Groups[object-1].Global {
+			return false
+		}
+		object = s.Groups[object-1].Parent
+	}
+	return true
+}
+
+// Add puts an object into the scene. The lights within it go to s.Lights, in
+// world space, and each light group within it gets a number.
+func (s *Scene) Add(o *Object) {
+	if o.holdsLights() {
+		o = s.hoistLights(o, geom.Identity(), 0)
+	}
+	if o != nil {
+		s.Objects = append(s.Objects, o)
+	}
+}
+
+func (o *Object) holdsLights() bool {
+	return len(o.Lights) > 0 || o.Group != nil || slices.ContainsFunc(o.Children, (*Object).holdsLights)
+}
+
+// hoistLights returns a copy of o without lights, or nil if it held nothing else.
+func (s *Scene) hoistLights(o *Object, toWorld geom.Transform, group GroupID) *Object {
+	rest := *o
+	rest.Lights, rest.Group, rest.Children = nil, nil, nil
+	toWorld = o.Transform.Then(toWorld)
+	if o.Group != nil {
+		s.Groups = append(s.Groups, LightGroup{Global: o.Group.Global, Parent: group})
+		group = GroupID(len(s.Groups))
+		rest.GroupID = group
+	}
+	for _, light := range o.Lights {
+		light.Emitter, light.Group = light.Emitter.Transformed(&toWorld), group
+		if light.Through != nil {
+			light.Through = &Object{Children: []*Object{light.Through}, Transform: toWorld}
+		}
+		s.Lights = append(s.Lights, light)
+	}
+	for _, child := range o.Children {
+		if child.holdsLights() {
+			child = s.hoistLights(child, toWorld, group)
+		}
+		if child != nil {
+			rest.Children = append(rest.Children, child)
+		}
+	}
+	if rest.Shape == nil && len(rest.Children) == 0 {
+		return nil
+	}
+	return &rest
+}
