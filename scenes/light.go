@@ -13,23 +13,15 @@ type Light struct {
 	Through *Object // if not nil, the light shines only through this object, which is otherwise not there
 	Group   GroupID // it lights only the objects of this group; set by [Scene.Add]
 
-	NoImage, NoReflection bool // hide a lamp from the camera, and from mirrors
-	Reflects, Refracts    Wish // whether its photons make such caustics
-	AreaPhotons           bool // its photons leave its whole area
+	NoImage, NoReflection bool   // hide a lamp from the camera, and from mirrors
+	Reflects, Refracts    Choice // whether its photons make such caustics
+	AreaPhotons           bool   // its photons leave its whole area
 }
 
-// A Wish is a switch that may be left open.
-type Wish int8
-
-// Wishes add up: a thing is done if someone says Yes and nobody says No.
-const (
-	Unsaid Wish = iota
-	Yes
-	No
-)
-
-// Granted reports whether one of two wishes is for a thing and neither against it.
-func (w Wish) Granted(other Wish) bool { return (w == Yes || other == Yes) && w != No && other != No }
+// Granted reports whether one of two choices is for a thing and neither against it.
+func (c Choice) Granted(other Choice) bool {
+	return (c == On || other == On) && c != Off && other != Off
+}
 
 // A GroupID is 1 more than the index of a group in [Scene.Groups]; 0 stands for the whole scene.
 type GroupID int32
@@ -63,26 +55,28 @@ func (s *Scene) Add(o *Object) {
 }
 
 func (o *Object) holdsLights() bool {
-	return len(o.Lights) > 0 || o.Group != nil || slices.ContainsFunc(o.Children, (*Object).holdsLights)
+	return o.Extras != nil && (len(o.Extras.Lights) > 0 || o.Extras.Group != nil) ||
+		slices.ContainsFunc(o.Children, (*Object).holdsLights)
 }
 
 // hoistLights returns a copy of o without lights, or nil if it held nothing else.
 func (s *Scene) hoistLights(o *Object, toWorld geom.Transform, group GroupID) *Object {
-	rest := *o
-	rest.Lights, rest.Group, rest.Children = nil, nil, nil
+	rest, extras := *o, o.Extra()
+	rest.Children, rest.Extras = nil, &extras
 	toWorld = o.Transform.Then(toWorld)
-	if o.Group != nil {
-		s.Groups = append(s.Groups, LightGroup{Global: o.Group.Global, Parent: group})
+	if extras.Group != nil {
+		s.Groups = append(s.Groups, LightGroup{Global: extras.Group.Global, Parent: group})
 		group = GroupID(len(s.Groups))
-		rest.GroupID = group
+		extras.GroupID = group
 	}
-	for _, light := range o.Lights {
+	for _, light := range extras.Lights {
 		light.Emitter, light.Group = light.Emitter.Transformed(&toWorld), group
 		if light.Through != nil {
 			light.Through = &Object{Children: []*Object{light.Through}, Transform: toWorld}
 		}
 		s.Lights = append(s.Lights, light)
 	}
+	extras.Lights, extras.Group = nil, nil
 	for _, child := range o.Children {
 		if child.holdsLights() {
 			child = s.hoistLights(child, toWorld, group)

@@ -4,7 +4,6 @@ import (
 	"irradia/internal/geom"
 	"irradia/internal/material"
 	"irradia/internal/shape"
-	"irradia/lights"
 )
 
 // An Object is a shape, or a combination of other objects. One with neither
@@ -39,22 +38,18 @@ type Extras struct {
 	// own texture stands in for a nil or missing one.
 	PartTextures []*material.Texture
 
-	// Lights lie in the space of Children, and move with the object.
-	Lights []lights.Light
-
-	// Group keeps the lights of the object and its descendants to themselves.
-	Group *LightGroup
+	// Lights lie in the space of Children, and move with the object. Group
+	// keeps the lights of the object and its descendants to themselves.
+	// [Scene.Add] takes both away, and leaves the group's number in GroupID.
+	Lights  []Light
+	Group   *LightGroup
+	GroupID GroupID
 
 	Photons Photons
 
 	// Importance is the share of gather rays that the object deserves, in
 	// (0, 1]. Zero asks for nothing.
 	Importance float64
-}
-
-// A LightGroup marks an object whose lights shine on its descendants alone.
-type LightGroup struct {
-	GlobalLights bool // the lights outside the group shine on it too
 }
 
 // Photons says what part an object and its descendants play in caustics.

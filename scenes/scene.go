@@ -4,14 +4,14 @@ package scenes
 
 import (
 	"irradia/internal/geom"
-	"irradia/lights"
 )
 
 // A Scene is one frame's camera, objects and lights.
 type Scene struct {
 	Camera     Camera
 	Objects    []*Object
-	Lights     []lights.Light // in world space
+	Lights     []Light // in world space
+	Groups     []LightGroup
 	Atmosphere Atmosphere
 	Settings   Settings
 }

@@ -1,0 +1,260 @@
+package lights
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+)
+
+// MostFacets is the most triangles that a [Hull] can have.
+const MostFacets = 64
+
+// A Hull is a lamp of a few evenly glowing triangles. It stands for a glowing object.
+type Hull struct {
+	facets []facet
+	glow   geom.RGB
+	closed bool
+	box    geom.Box
+	areas  *sampling.Table
+}
+
+type facet struct {
+	corners [3]geom.Vec
+	normal  geom.Vec // unit length; outwards if the hull is closed
+}
+
+// NewHull returns the lamp of up to [MostFacets] triangles, or nil if they have no area. If
+// they enclose a convex solid, its far side is hidden. Otherwise all glow on both sides and hide nothing.
+func NewHull(triangles [][3]geom.Vec, radiance geom.RGB) *Hull {
+	h := &Hull{glow: radiance, box: geom.EmptyBox()}
+	var areas []float64
+	var middle geom.Vec
+	for _, t := range triangles {
+		if across := t[1].Sub(t[0]).Cross(t[2].Sub(t[0])); across.Len() > 0 && across.Finite() {
+			h.facets, areas = append(h.facets, facet{t, across.Unit()}), append(areas, float64(across.Len()/2))
+			h.box = h.box.Extend(t[0]).Extend(t[1]).Extend(t[2])
+			middle = middle.Add(t[0]).Add(t[1]).Add(t[2])
+		}
+	}
+	if len(h.facets) == 0 {
+		return nil
+	}
+	h.areas = sampling.NewTable(areas)
+	h.closed = h.turnOutwards(middle.Scale(1 / float64(3*len(h.facets))))
+	return h
+}
+
+// turnOutwards turns the normals away from middle, and reports whether the facets enclose a convex solid.
+func (h *Hull) turnOutwards(middle geom.Vec) bool {
+	slack := float64(1e-5 * h.box.Size().MaxAbs())
+	var gap geom.Vec
+	for i := range h.facets {
+		f := &h.facets[i]
+		depth := f.corners[0].Sub(middle).Dot(f.normal)
+		if math.Abs(depth) <= slack {
+			return false
+		}
+		f.normal = f.normal.Scale(math.Copysign(1, depth))
+		gap = gap.AddScaled(f.normal, h.areas.Share(i))
+		for j := range 3 * len(h.facets) {
+			if h.facets[j/3].corners[j%3].Sub(f.corners[0]).Dot(f.normal) > slack {
+				return false
+			}
+		}
+	}
+	return gap.Len() < 1e-4
+}
+
+// Simple reports whether no facet can hide a part of another that shines: the hull is convex or flat.
+func (h *Hull) Simple() bool {
+	first, slack := &h.facets[0], float64(1e-5*h.box.Size().MaxAbs())
+	for j := 0; j < 3*len(h.facets) && !h.closed; j++ {
+		if math.Abs(h.facets[j/3].corners[j%3].Sub(first.corners[0]).Dot(first.normal)) > slack {
+			return false
+		}
+	}
+	return true
+}
+
+// shining returns one bit for each facet that shines on p.
+func (h *Hull) shining(p geom.Vec) (set uint64) {
+	for i := 0; i < len(h.facets) && h.closed; i++ {
+		if f := &h.facets[i]; p.Sub(f.corners[0]).Dot(f.normal) > 0 {
+			set |= 1 << i
+		}
+	}
+	if set == 0 {
+		return math.MaxUint64
+	}
+	return set
+}
+
+func (f *facet) seenFrom(p geom.Vec) [3]geom.Vec {
+	return [3]geom.Vec{f.corners[0].Sub(p), f.corners[1].Sub(p), f.corners[2].Sub(p)}
+}
+
+// solidAngle is the formula of Van Oosterom and Strackee (1983).
+func (f *facet) solidAngle(p geom.Vec) float64 {
+	v := f.seenFrom(p)
+	volume := math.Abs(v[0].Dot(f.corners[1].Sub(f.corners[0]).Cross(f.corners[2].Sub(f.corners[0]))))
+	a, b, c := v[0].Len(), v[1].Len(), v[2].Len()
+	base := float64(a*b*c) + float64(v[0].Dot(v[1])*c) + float64(v[1].Dot(v[2])*a) + float64(v[2].Dot(v[0])*b)
+	return float64(2 * geom.Atan2(volume, base))
+}
+
+// point maps the unit square evenly onto the facet.
+func (f *facet) point(u geom.Vec2) geom.Vec {
+	return f.corners[1].Lerp(f.corners[0].Lerp(f.corners[2], u.X), math.Sqrt(u.Y))
+}
+
+// sample maps the unit square evenly onto the facet's solid angle (Arvo, 1995).
+// A small facet is sampled by area, which is then all but the same.
+func (f *facet) sample(p geom.Vec, solidAngle float64, u geom.Vec2) geom.Vec {
+	if solidAngle < 1e-3 {
+		return f.point(u).Sub(p).Unit()
+	}
+	v := f.seenFrom(p)
+	a, b, c := v[0].Unit(), v[1].Unit(), v[2].Unit()
+	towardB, towardC := b.AddScaled(a, -a.Dot(b)).Unit(), c.AddScaled(a, -a.Dot(c)).Unit()
+	cosA, sinA := towardB.Dot(towardC), towardB.Cross(towardC).Len()
+	sin, cos := geom.Sincos(u.X * solidAngle)
+	s, t := float64(sin*cosA)-float64(cos*sinA), float64(cos*cosA)+float64(sin*sinA)
+	k, l := t-cosA, s+float64(sinA*a.Dot(b))
+	q := (float64((float64(l*t)-float64(k*s))*cosA) - l) / ((float64(l*s) + float64(k*t)) * sinA)
+	if !(math.Abs(q) < 1) {
+		q = 1
+	}
+	end := a.Scale(q).AddScaled(towardC, math.Sqrt(1-geom.Square(q)))
+	z := 1 - float64(u.Y*(1-end.Dot(b)))
+	return b.Scale(z).AddScaled(end.AddScaled(b, -end.Dot(b)).Unit(), math.Sqrt(max(0, 1-geom.Square(z))))
+}
+
+// crossing returns the distance along r to the facet's plane.
+func (f *facet) crossing(r geom.Ray) float64 {
+	return f.corners[0].Sub(r.Origin).Dot(f.normal) / r.Dir.Dot(f.normal)
+}
+
+// solidAngles fills in those of the facets that shine on p, and returns their sum.
+func (h *Hull) solidAngles(p geom.Vec, each *[MostFacets]float64) (total float64) {
+	set := h.shining(p)
+	for i := range h.facets {
+		if set>>i&1 != 0 {
+			each[i] = h.facets[i].solidAngle(p)
+			total += each[i]
+		}
+	}
+	return total
+}
+
+// Sample implements [Lamp]. The directions are even over all facets that shine on the receiver.
+func (h *Hull) Sample(at *Receiver, points []geom.Vec2, samples []Sample) {
+	var each [MostFacets]float64
+	total := h.solidAngles(at.Point, &each)
+	clear(samples[:len(points)])
+	for i, u := range points {
+		rest := float64(u.X * total)
+		for j := range h.facets {
+			if rest < each[j] {
+				dir := h.facets[j].sample(at.Point, each[j], geom.Vec2{X: rest / each[j], Y: u.Y})
+				if dist := h.facets[j].crossing(geom.Ray{Origin: at.Point, Dir: dir}); dist > 0 {
+					samples[i] = Sample{Dir: dir, Dist: dist, Weight: h.glow.Scale(total)}
+				}
+				break
+			}
+			rest -= each[j]
+		}
+	}
+}
+
+// crossings counts the shining facets that r meets, and returns the distance to the nearest.
+func (h *Hull) crossings(r geom.Ray) (count, nearest float64) {
+	set, nearest := h.shining(r.Origin), math.Inf(1)
+	for i := range h.facets {
+		v := h.facets[i].seenFrom(r.Origin)
+		a, b, c := v[0].Cross(v[1]).Dot(r.Dir), v[1].Cross(v[2]).Dot(r.Dir), v[2].Cross(v[0]).Dot(r.Dir)
+		if dist := h.facets[i].crossing(r); set>>i&1 != 0 && dist > 0 && (min(a, b, c) > 0 || max(a, b, c) < 0) {
+			count, nearest = count+1, min(nearest, dist)
+		}
+	}
+	return count, nearest
+}
+
+// Density implements [Lamp].
+func (h *Hull) Density(at *Receiver, dir geom.Vec) float64 {
+	count, _ := h.crossings(geom.Ray{Origin: at.Point, Dir: dir})
+	if count == 0 {
+		return 0
+	}
+	return count / h.solidAngles(at.Point, new([MostFacets]float64))
+}
+
+// Radiance implements [Lamp].
+func (h *Hull) Radiance(r geom.Ray) (radiance geom.RGB, dist float64) {
+	count, dist := h.crossings(r)
+	return h.glow.Scale(count), dist
+}
+
+// Irradiance implements [Lamp].
+func (h *Hull) Irradiance(at *Receiver) geom.RGB {
+	set, sum := h.shining(at.Point), 0.0
+	for i := range h.facets {
+		if set>>i&1 != 0 {
+			var cut [4]geom.Vec
+			corners := h.facets[i].seenFrom(at.Point)
+			sum += math.Abs(lambert(aboveHorizon(corners[:], at.Normal, cut[:0])).Dot(at.Normal))
+		}
+	}
+	return h.glow.Scale(sum)
+}
+
+// sides returns on how many sides a facet shines outwards.
+func (h *Hull) sides() float64 {
+	if h.closed {
+		return 1
+	}
+	return 2
+}
+
+// Bounds implements [Light]. No two hulls have the same beam.
+func (h *Hull) Bounds() Bounds {
+	b := Bounds{Box: h.box, Color: h.glow.Scale(h.areas.Total()), Beam: allRound}
+	b.Beam.law = [3]float64{-3, math.NaN()}
+	return b
+}
+
+// Falloff implements [Light].
+func (h *Hull) Falloff(dir geom.Vec, dist float64) float64 {
+	shown := 0.0
+	for i := range h.facets {
+		shown += float64(h.areas.Share(i) * math.Abs(h.facets[i].normal.Dot(dir)))
+	}
+	return shown * h.sides() / (2 * geom.Square(dist))
+}
+
+// Emit implements [Light].
+func (h *Hull) Emit(target Ball, place, aim geom.Vec2) Photon {
+	i, rest := h.areas.Pick(place.X)
+	f := &h.facets[i]
+	origin := f.point(geom.Vec2{X: rest, Y: place.Y})
+	directions := target.seenFrom(origin)
+	dir := directions.sample(aim)
+	cos := dir.Dot(f.normal)
+	if h.closed {
+		cos = max(cos, 0)
+	}
+	return Photon{Ray: geom.Ray{Origin: origin, Dir: dir}, Power: h.glow.Scale(math.Abs(cos) * h.areas.Total() * directions.solidAngle())}
+}
+
+// Transformed implements [Light].
+func (h *Hull) Transformed(t *geom.Transform) Light {
+	triangles := make([][3]geom.Vec, len(h.facets))
+	for i, f := range h.facets {
+		for j, corner := range f.corners {
+			triangles[i][j] = t.Forward.Point(corner)
+		}
+	}
+	moved := NewHull(triangles, h.glow)
+	moved.glow = h.glow.Scale(h.areas.Total() / moved.areas.Total())
+	return moved
+}

@@ -1,0 +1,226 @@
+package lights
+
+import (
+	"math"
+	"sync"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+)
+
+// A Sky is a lamp that surrounds the scene at infinity.
+type Sky struct {
+	Picture *Panorama
+	Scale   geom.RGB    // turns the picture's values into radiance
+	Axes    [3]geom.Vec // where the picture's x, y and z point: unit length, at right angles
+}
+
+// NewSky returns the sky with y up.
+func NewSky(picture *Panorama, scale geom.RGB) *Sky {
+	return &Sky{Picture: picture, Scale: scale, Axes: [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}}
+}
+
+// A Panorama is an equirectangular picture of all directions. Its top is +y, its
+// middle is +z, and +x lies to the right of the middle. Each pixel is evenly bright.
+type Panorama struct {
+	Width, Height int
+	Pix           []float32 // red, green and blue, in rows from the top; finite and not negative
+
+	once    sync.Once         `hash:"-"`
+	heights []float64         `hash:"-"` // of the borders between rows
+	rows    *sampling.Table   `hash:"-"`
+	columns []*sampling.Table `hash:"-"`
+	regions []region          `hash:"-"`
+	total   geom.RGB          `hash:"-"` // radiance times solid angle
+}
+
+// A region is a part of a panorama, taken as one distant light.
+type region struct {
+	dir   geom.Vec // the mean, weighted by brightness, so a little short of unit length
+	light geom.RGB
+}
+
+const regionColumns, regionRows = 32, 16
+
+// Direction returns the unit direction at a place on the picture, given in pixels.
+func (p *Panorama) Direction(x, y float64) geom.Vec {
+	return p.direction(x, geom.Cos(math.Pi*y/float64(p.Height)))
+}
+
+func (p *Panorama) direction(x, height float64) geom.Vec {
+	sin, cos := geom.Sincos(2 * math.Pi * (x/float64(p.Width) - 0.5))
+	across := math.Sqrt(max(0, 1-geom.Square(height)))
+	return geom.V(float64(across*sin), height, float64(across*cos))
+}
+
+// Pixel returns the pixel in which a unit direction falls.
+func (p *Panorama) Pixel(dir geom.Vec) (x, y int) {
+	if !dir.Finite() {
+		return 0, 0
+	}
+	u, v := geom.Atan2(dir.X, dir.Z)/(2*math.Pi)+0.5, geom.Acos(geom.Clamp(dir.Y, -1, 1))/math.Pi
+	return min(int(u*float64(p.Width)), p.Width-1), min(int(v*float64(p.Height)), p.Height-1)
+}
+
+// At returns the colour of a pixel.
+func (p *Panorama) At(x, y int) geom.RGB {
+	c := p.Pix[3*(y*p.Width+x):][:3]
+	return geom.RGB{R: float64(c[0]), G: float64(c[1]), B: float64(c[2])}
+}
+
+// prepared builds the tables on first use.
+func (p *Panorama) prepared() *Panorama {
+	p.once.Do(func() {
+		for y := range p.Height + 1 {
+			p.heights = append(p.heights, p.Direction(0, float64(y)).Y)
+		}
+		rowWeights, weights := make([]float64, p.Height), make([]float64, p.Width)
+		for y := range p.Height {
+			for x := range weights {
+				weights[x] = p.At(x, y).Luminance()
+			}
+			p.columns = append(p.columns, sampling.NewTable(weights))
+			rowWeights[y] = float64(p.columns[y].Total() * p.solidAngle(y))
+		}
+		p.rows = sampling.NewTable(rowWeights)
+		p.sumRegions()
+	})
+	return p
+}
+
+// solidAngle returns that of one pixel in row y.
+func (p *Panorama) solidAngle(y int) float64 {
+	return 2 * math.Pi * (p.heights[y] - p.heights[y+1]) / float64(p.Width)
+}
+
+func (p *Panorama) sumRegions() {
+	// The pixels of a coarse picture are cut up, so that each piece lies in one direction.
+	fine := Panorama{Width: p.Width * (1 + 4*regionColumns/p.Width), Height: p.Height * (1 + 4*regionRows/p.Height)}
+	compass := make([]geom.Vec, fine.Width)
+	for x := range compass {
+		compass[x] = fine.direction(float64(x)+0.5, 0)
+	}
+	var sums [regionRows * regionColumns]region
+	for y := range fine.Height {
+		top, bottom := fine.Direction(0, float64(y)).Y, fine.Direction(0, float64(y+1)).Y
+		height := float64((top + bottom) / 2)
+		across, solidAngle := math.Sqrt(1-geom.Square(height)), 2*math.Pi*(top-bottom)/float64(fine.Width)
+		for x, dir := range compass {
+			light := p.At(x*p.Width/fine.Width, y*p.Height/fine.Height).Scale(solidAngle)
+			sum := &sums[y*regionRows/fine.Height*regionColumns+x*regionColumns/fine.Width]
+			sum.light = sum.light.Add(light)
+			sum.dir = sum.dir.AddScaled(dir.Scale(across).WithAxis(1, height), light.Luminance())
+		}
+	}
+	for _, sum := range sums {
+		if !sum.light.IsBlack() {
+			p.regions = append(p.regions, region{sum.dir.Scale(1 / sum.light.Luminance()), sum.light})
+			p.total = p.total.Add(sum.light)
+		}
+	}
+}
+
+// sample chooses a direction in proportion to its luminance.
+func (p *Panorama) sample(u geom.Vec2) (dir geom.Vec, color geom.RGB) {
+	y, down := p.rows.Pick(u.Y)
+	x, along := p.columns[y].Pick(u.X)
+	return p.direction(float64(x)+along, geom.Lerp(p.heights[y], p.heights[y+1], down)), p.At(x, y)
+}
+
+func (s *Sky) local(d geom.Vec) geom.Vec {
+	return geom.V(d.Dot(s.Axes[0]), d.Dot(s.Axes[1]), d.Dot(s.Axes[2]))
+}
+
+func (s *Sky) world(d geom.Vec) geom.Vec {
+	return s.Axes[0].Scale(d.X).AddScaled(s.Axes[1], d.Y).AddScaled(s.Axes[2], d.Z)
+}
+
+func (s *Sky) color(dir geom.Vec) geom.RGB { return s.Picture.At(s.Picture.Pixel(s.local(dir))) }
+
+// byCosine returns the share of samples that follow the receiver's cosine and not the sky's
+// brightness. The two are weighed by the balance heuristic. A sky that is mostly black needs none.
+func (s *Sky) byCosine() float64 {
+	if len(s.Picture.regions) < regionRows*regionColumns/4 {
+		return 0
+	}
+	return 0.5
+}
+
+func (s *Sky) density(at *Receiver, dir geom.Vec, color geom.RGB) float64 {
+	return geom.Lerp(color.Luminance()/s.Picture.rows.Total(), at.aroundDensity(dir), s.byCosine())
+}
+
+// Sample implements [Lamp].
+func (s *Sky) Sample(at *Receiver, points []geom.Vec2, samples []Sample) {
+	clear(samples[:len(points)])
+	if s.Picture.prepared().total.IsBlack() {
+		return
+	}
+	share := s.byCosine()
+	for i, u := range points {
+		var dir geom.Vec
+		var color geom.RGB
+		if u.X < share {
+			dir = at.around(geom.Vec2{X: u.X / share, Y: u.Y})
+			color = s.color(dir)
+		} else {
+			dir, color = s.Picture.sample(geom.Vec2{X: (u.X - share) / (1 - share), Y: u.Y})
+			dir = s.world(dir)
+		}
+		samples[i] = Sample{Dir: dir, Dist: math.Inf(1)}
+		if !color.IsBlack() {
+			samples[i].Weight = color.Mul(s.Scale).Scale(1 / s.density(at, dir, color))
+		}
+	}
+}
+
+// Density implements [Lamp].
+func (s *Sky) Density(at *Receiver, dir geom.Vec) float64 {
+	if s.Picture.prepared().total.IsBlack() {
+		return 0
+	}
+	return s.density(at, dir, s.color(dir))
+}
+
+// Radiance implements [Lamp].
+func (s *Sky) Radiance(r geom.Ray) (radiance geom.RGB, dist float64) {
+	return s.color(r.Dir).Mul(s.Scale), math.Inf(1)
+}
+
+// Irradiance implements [Lamp].
+func (s *Sky) Irradiance(at *Receiver) geom.RGB {
+	normal, regions := s.local(at.Normal), s.Picture.prepared().regions
+	var sum geom.RGB
+	for i := range regions {
+		if cos := regions[i].dir.Dot(normal); cos > 0 {
+			sum = sum.AddScaled(regions[i].light, cos)
+		}
+	}
+	return sum.Mul(s.Scale)
+}
+
+// Bounds implements [Light].
+func (s *Sky) Bounds() Bounds {
+	return Bounds{Box: geom.Everywhere(), Color: s.Picture.prepared().total.Mul(s.Scale), Beam: allRound}
+}
+
+// Falloff implements [Light]. A surface gets a quarter of the whole sky's light, on average.
+func (s *Sky) Falloff(geom.Vec, float64) float64 { return 0.25 }
+
+// Emit implements [Light].
+func (s *Sky) Emit(target Ball, place, aim geom.Vec2) Photon {
+	if s.Picture.prepared().total.IsBlack() {
+		return Photon{}
+	}
+	dir, color := s.Picture.sample(place)
+	r, area := target.beamAt(s.world(dir).Neg(), aim)
+	return Photon{Ray: r, Power: color.Mul(s.Scale).Scale(area * s.Picture.rows.Total() / color.Luminance()), Behind: math.Inf(1)}
+}
+
+// Transformed implements [Light]. A sky is turned and mirrored, but not stretched.
+func (s *Sky) Transformed(t *geom.Transform) Light {
+	up := t.Forward.Dir(s.Axes[1]).Unit()
+	right := up.Cross(t.Forward.Dir(s.Axes[2])).Unit()
+	handed := math.Copysign(1, right.Dot(t.Forward.Dir(s.Axes[0])))
+	return &Sky{Picture: s.Picture, Scale: s.Scale, Axes: [3]geom.Vec{right.Scale(handed), up, right.Cross(up)}}
+}
