@@ -25,20 +25,25 @@ type Sky struct {
 }
 
 // At returns the light that the sky sends back along the unit direction dir, and the share
-// of the background that shows through. In a legacy scene filter hides less, as on surfaces.
+// of the background that shows through. In a legacy scene filter does not tint the lower pigments.
 func (s *Sky) At(dir geom.Vec, legacy bool) (light, through geom.RGB) {
 	through = geom.Grey(1)
-	site := material.Site{Point: dir}
+	filtered, transmitted, site := through, 1.0, material.Site{Point: dir}
 	for _, pigment := range s.Pigments {
 		c := pigment.At(dir, &site)
-		filter := c.Filter
+		light = light.AddScaled(through.Mul(c.RGB), 1-c.Filter-c.Transmit)
+		filtered, transmitted = filtered.Mul(c.Scale(c.Filter)), transmitted*c.Transmit
 		if legacy {
-			filter *= c.Max()
+			through = through.Scale(c.Filter + c.Transmit)
+		} else {
+			through = through.Mul(geom.Grey(c.Transmit).AddScaled(c.RGB, c.Filter))
 		}
-		light = light.AddScaled(through.Mul(c.RGB), 1-filter-c.Transmit)
-		if through = through.Mul(geom.Grey(c.Transmit).AddScaled(c.RGB, c.Filter)); through.IsBlack() {
+		if through.IsBlack() {
 			break
 		}
+	}
+	if legacy {
+		through = filtered.Add(geom.Grey(transmitted))
 	}
 	return light.Mul(s.Emission), through
 }

@@ -12,6 +12,7 @@ type Interior struct {
 	Dispersion        float64 // the index for violet over that for red; 1 for none
 	DispersionSamples int
 	Caustics          float64 // the power of the cosine in faked caustics; 0 for none
+	Loss              float64 // the share of transmitted light that each crossing of the surface drops
 
 	FadeDistance, FadePower float64 // no fading if the distance is 0
 	FadeColor               geom.RGB

@@ -6,26 +6,18 @@ import (
 )
 
 // A Pigment gives each point a colour. It is the first of these that it has:
-// Paint, Pigments, Colors or Color.
+// Image, Pigments, Colors or Color.
 type Pigment struct {
 	Color geom.RGBFT
 
-	Pattern  *pattern.Pattern // nil for a plain colour; only its space counts with Paint or Average
-	Paint    Paint
+	Pattern  *pattern.Pattern // nil for a plain colour; only its space counts with Image or Average
+	Image    *pattern.ImageMap
 	Pigments pattern.Map[*Pigment]
 	Colors   pattern.Map[geom.RGBFT]
 	Average  bool // all entries count, weighted by their keys
 	UV       bool // Pattern lies in the surface's own coordinates
 
 	traits traits `hash:"-"`
-}
-
-// A Paint gives colours without a map, as a picture does.
-type Paint interface {
-	// Color returns the colour at p.
-	Color(p geom.Vec) geom.RGBFT
-	// Opaque reports whether no colour has filter or transmit.
-	Opaque() bool
 }
 
 // NewPigment completes a pigment.
@@ -35,7 +27,7 @@ func NewPigment(g Pigment) *Pigment {
 		return &g
 	}
 	g.traits = fieldTraits(g.Pattern)
-	if g.Paint != nil && !g.Paint.Opaque() {
+	if g.Image != nil && !g.Image.Opaque() {
 		g.traits |= seeThrough
 	}
 	for _, entry := range g.Pigments {
@@ -93,8 +85,8 @@ func (g *Pigment) At(p geom.Vec, site *Site) geom.RGBFT {
 	}
 	p = g.Pattern.Locate(p)
 	switch {
-	case g.Paint != nil:
-		return g.Paint.Color(p)
+	case g.Image != nil:
+		return g.Image.Color(p)
 	case g.Average:
 		return g.average(p, site)
 	}
@@ -118,20 +110,16 @@ func (g *Pigment) average(p geom.Vec, site *Site) geom.RGBFT {
 	var sum geom.RGBFT
 	perWeight := 1 / (g.Pigments.Total() + g.Colors.Total())
 	for _, entry := range g.Pigments {
-		sum = addScaled(sum, entry.Value.At(p, site), entry.Key*perWeight)
+		sum = pattern.AddColor(sum, entry.Value.At(p, site), entry.Key*perWeight)
 	}
 	for _, entry := range g.Colors {
-		sum = addScaled(sum, entry.Value, entry.Key*perWeight)
+		sum = pattern.AddColor(sum, entry.Value, entry.Key*perWeight)
 	}
 	return sum
 }
 
 func blend(a, b geom.RGBFT, t float64) geom.RGBFT {
 	return geom.RGBFT{RGB: a.Lerp(b.RGB, t), Filter: geom.Lerp(a.Filter, b.Filter, t), Transmit: geom.Lerp(a.Transmit, b.Transmit, t)}
-}
-
-func addScaled(a, b geom.RGBFT, s float64) geom.RGBFT {
-	return geom.RGBFT{RGB: a.AddScaled(b.RGB, s), Filter: a.Filter + b.Filter*s, Transmit: a.Transmit + b.Transmit*s}
 }
 
 // A PigmentField uses the grey of a pigment as a pattern's field.
