@@ -1,0 +1,117 @@
+package compare
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/lucasb-eyer/go-colorful"
+
+	"irradia/internal/film"
+	"irradia/internal/geom"
+)
+
+// dark is added to denominators, so that nearly black pixels do not dominate.
+const dark = 0.01
+
+// Metrics say how far a picture is from its reference. Shares are fractions, not percentages.
+type Metrics struct {
+	Error  float64  `json:"error"`   // relative RMS error, less the reference's noise if that is known
+	Bias   float64  `json:"bias"`    // mean relative difference in luminance
+	PSNR   Decibels `json:"psnr"`    // of the sRGB values
+	SSIM   float64  `json:"ssim"`    // of their luma
+	FLIP   float64  `json:"flip"`    // mean
+	DeltaE float64  `json:"delta_e"` // mean CIEDE2000
+}
+
+// Decibels are infinite for equal pictures, which JSON shows as null.
+type Decibels float64
+
+// MarshalJSON implements [json.Marshaler].
+func (d Decibels) MarshalJSON() ([]byte, error) {
+	if math.IsInf(float64(d), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(d))
+}
+
+// Measure compares two pictures of one size. Noise is the reference's own
+// relative RMS error: being independent of the test's, it adds in squares.
+func Measure(test, reference Picture, noise float64) Metrics {
+	width, height := test.Image.Width, test.Image.Height
+	difference := relativeDifference(test, reference)
+	square := mean(width, height, func(x, y int) float64 { return meanSquare(difference(x, y)) })
+	a, b := displayed(test.Image), displayed(reference.Image)
+	return Metrics{
+		Error: math.Sqrt(max(square-noise*noise, 0)),
+		Bias:  mean(width, height, func(x, y int) float64 { return difference(x, y).Luminance() }),
+		PSNR: Decibels(-10 * math.Log10(mean(width, height, func(x, y int) float64 {
+			return meanSquare(colorAt(a, x, y).Sub(colorAt(b, x, y)))
+		}))),
+		SSIM: ssim(gridOf(a, geom.RGB.Luminance), gridOf(b, geom.RGB.Luminance)),
+		FLIP: flip(test.Image, reference.Image),
+		DeltaE: mean(width, height, func(x, y int) float64 {
+			return 100 * colorful.Color(colorAt(a, x, y)).DistanceCIEDE2000(colorful.Color(colorAt(b, x, y)))
+		}),
+	}
+}
+
+// relativeDifference clips both pictures if the file of either has done so.
+func relativeDifference(test, reference Picture) func(x, y int) geom.RGB {
+	return func(x, y int) geom.RGB {
+		got, want := colorAt(test.Image, x, y), colorAt(reference.Image, x, y)
+		if test.Clipped || reference.Clipped {
+			got, want = clip(got), clip(want)
+		}
+		return got.Sub(want).Scale(1 / (math.Abs(want.Luminance()) + dark))
+	}
+}
+
+func meanSquare(c geom.RGB) float64 { return (c.R*c.R + c.G*c.G + c.B*c.B) / 3 }
+
+func clip(c geom.RGB) geom.RGB { return geom.RGB(colorful.Color(c).Clamped()) }
+
+// displayed returns the sRGB values of m.
+func displayed(m *film.Image) *film.Image {
+	out := film.NewImage(m.Width, m.Height)
+	eachRow(m.Height, func(y int) {
+		for x := range m.Width {
+			c := clip(colorAt(m, x, y))
+			out.Set(x, y, geom.RGB(colorful.LinearRgb(c.R, c.G, c.B)), 1)
+		}
+	})
+	return out
+}
+
+// ssim follows Wang et al., Image Quality Assessment, 2004. It averages over
+// the windows that fit, which shrink for a picture under 11 pixels a side.
+func ssim(a, b *grid) float64 {
+	const c1, c2 = 0.01 * 0.01, 0.03 * 0.03
+	radius := min(5, (min(a.width, a.height)-1)/2)
+	window := gaussian(radius, 1.5).balanced()
+	product := func(a, b *grid) *grid {
+		return newGrid(a.width, a.height, func(x, y int) float64 { return a.at(x, y) * b.at(x, y) }).filtered(window, window)
+	}
+	meanA, meanB := a.filtered(window, window), b.filtered(window, window)
+	aa, bb, ab := product(a, a), product(b, b), product(a, b)
+	return mean(a.width-2*radius, a.height-2*radius, func(x, y int) float64 {
+		x, y = x+radius, y+radius
+		p, q := meanA.at(x, y), meanB.at(x, y)
+		variances, covariance := aa.at(x, y)-p*p+bb.at(x, y)-q*q, ab.at(x, y)-p*q
+		return (2*p*q + c1) * (2*covariance + c2) / ((p*p + q*q + c1) * (variances + c2))
+	})
+}
+
+// overall averages squared errors, and the other metrics as they are.
+func overall(frames []FrameResult) (m Metrics) {
+	share, displayedSquare := 1/float64(len(frames)), 0.0
+	for _, f := range frames {
+		m.Error += share * f.Error * f.Error
+		m.Bias += share * f.Bias
+		displayedSquare += share * math.Pow(10, -float64(f.PSNR)/10)
+		m.SSIM += share * f.SSIM
+		m.FLIP += share * f.FLIP
+		m.DeltaE += share * f.DeltaE
+	}
+	m.Error, m.PSNR = math.Sqrt(m.Error), Decibels(-10*math.Log10(displayedSquare))
+	return m
+}
