@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"irradia/internal/geom"
+	"irradia/internal/material"
 )
 
 // A Camera turns places on the picture into rays.
@@ -17,7 +18,9 @@ type Camera struct {
 	// Only Spherical has a VerticalAngle of its own.
 	Angle, VerticalAngle float64
 
-	Lens Lens
+	Lens   Lens
+	Normal *material.Normal // bends the rays; may be nil
+	Mesh   *MeshCamera      // if not nil, it alone gives the rays
 }
 
 // A Projection maps the picture to directions.
@@ -42,7 +45,8 @@ const (
 // A Lens blurs what lies off its focal plane. The zero Lens is a pinhole.
 type Lens struct {
 	Radius        float64
-	FocalDistance float64 // from the camera to the sharp plane, along Direction
+	FocalDistance float64           // from the camera to the sharp plane, along Direction
+	Bokeh         *material.Pigment // its grey over the unit square shapes the opening; nil for a disc
 
 	// A pixel takes MinSamples rays, and more up to MaxSamples while the
 	// variance of its mean exceeds Variance.
@@ -149,4 +153,10 @@ func (c *Camera) ThroughLens(ray geom.Ray, at geom.Vec2) geom.Ray {
 	// A wide projection has rays that never meet the plane; those focus at infinity.
 	perDistance := math.Abs(ray.Dir.Dot(c.Direction.Unit())) / c.Lens.FocalDistance
 	return geom.Ray{Origin: ray.Origin.Add(shift), Dir: ray.Dir.AddScaled(shift, -perDistance).Unit()}
+}
+
+// Bend tilts dir, the direction of the ray through (a, b), by the camera's Normal.
+func (c *Camera) Bend(dir geom.Vec, a, b float64) geom.Vec {
+	place := geom.V(a, b, 0)
+	return c.Normal.Perturb(dir, place, &material.Site{Point: place})
 }

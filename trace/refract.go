@@ -1,0 +1,106 @@
+package trace
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/internal/material"
+	"irradia/scenes"
+)
+
+// mirrored returns the reflection of b about a bumped normal, kept above the true surface.
+func (t *Tracer) mirrored(b *beam, normal geom.Vec, gain geom.RGB, weight float64) beam {
+	dir := b.ray.Dir.Reflect(normal)
+	if smooth := t.stacks.site.Normal; dir.Dot(smooth) < 0 {
+		if dir.Dot(normal) < 0 {
+			dir = b.ray.Dir
+		}
+		dir = dir.Reflect(smooth)
+	}
+	if dir.Dot(t.spot.Geometric) < 0 {
+		dir = dir.Reflect(t.spot.Geometric)
+	}
+	next := t.branch(b, dir.Unit(), gain, weight)
+	next.ray.Origin = t.hit.Lifted(t.spot.Geometric)
+	next.level++
+	next.clear, next.reflected, next.hidden = 0, true, b.hidden&scenes.NoRadiosity|scenes.NoReflection
+	return next
+}
+
+// A passage is the way of a beam through one stack of layers.
+type passage struct {
+	normal   geom.Vec
+	cover    geom.RGB // the share of light that the layers pass
+	faded    geom.RGB // the share that the interior has passed, times the stack's share of the surface
+	weight   float64
+	from, to *material.Interior
+	inside   []solid // beyond the surface
+}
+
+// transmit queues what b sees through layers that pass cover, and have the given share of the surface.
+// It reports whether the beam was trapped by total reflection.
+func (t *Tracer) transmit(b *beam, normal geom.Vec, cover geom.RGB, share float64, first int) (trapped bool) {
+	p := passage{normal: normal, cover: cover, faded: geom.Grey(share), weight: b.weight * largestChannel(cover)}
+	if !(p.weight >= t.Stage.Scene.Settings.Bailout) || cover.IsBlack() {
+		return false
+	}
+	crossed := solidOf(t.hit.Surface)
+	if find(b.inside, crossed) >= 0 {
+		p.faded = fade(crossed.interior(), t.hit.T).Scale(share)
+	}
+	p.inside = t.toggle(b.inside, crossed)
+	p.from, p.to = newest(b.inside), newest(p.inside)
+	bands := max(p.from.DispersionSamples, p.to.DispersionSamples)
+	if in := crossed.interior(); in.Dispersion != 1 {
+		bands = in.DispersionSamples
+	}
+	if p.from.Dispersion == p.to.Dispersion || b.dispersed || t.purpose != viewing || bands < 2 {
+		return t.refract(b, &p, first)
+	}
+	for band := range bands {
+		part := *b
+		part.dispersed, part.band = true, 0.5-(float64(band)+0.5)/float64(bands)
+		part.gain, part.clear = b.gain.Mul(hue(band, bands)), b.clear/float64(bands)
+		trapped = t.refract(&part, &p, first) || trapped
+	}
+	return trapped
+}
+
+// refract bends b by Snell's law, or reports that it is totally reflected.
+func (t *Tracer) refract(b *beam, p *passage, first int) (trapped bool) {
+	dir, level, ratio := b.ray.Dir, b.level, p.from.IOR/p.to.IOR
+	if b.dispersed && p.from.Dispersion != p.to.Dispersion {
+		ratio *= geom.Pow(p.from.Dispersion/p.to.Dispersion, b.band)
+	}
+	if ratio != 1 {
+		normal, cos := p.normal, -p.normal.Dot(dir)
+		if cos < 0 {
+			normal, cos = normal.Neg(), -cos
+		}
+		cos2 := 1 + geom.Square(ratio)*(geom.Square(cos)-1)
+		if !(cos2 >= 0) {
+			next := t.mirrored(b, p.normal, p.faded, p.weight)
+			t.queue(&next, first)
+			return true
+		}
+		dir, level = dir.Scale(ratio).AddScaled(normal, ratio*cos-math.Sqrt(cos2)).Unit(), level+1
+	}
+	next := t.branch(b, dir, p.faded.Mul(p.cover), p.weight)
+	next.ray.Origin, next.level, next.inside = t.hit.Lifted(dir), level, p.inside
+	next.clear *= p.faded.Grey() * min(math.Abs(p.cover.Grey()), 1)
+	if !b.reflected {
+		next.hidden |= scenes.NoImage
+	}
+	t.queue(&next, first)
+	return false
+}
+
+// hue returns the share of white light in one of several bands, from violet to red.
+func hue(band, bands int) geom.RGB {
+	from, to := float64(band)/float64(bands), float64(band+1)/float64(bands)
+	return spectrumUpTo(to).Sub(spectrumUpTo(from))
+}
+
+func spectrumUpTo(x float64) geom.RGB {
+	return geom.RGB{R: geom.Smoothstep((x - 0.5) / 0.4), G: geom.Smoothstep((x - 0.25) / 0.45), B: geom.Smoothstep(x / 0.4)}
+}

@@ -1,0 +1,162 @@
+package trace
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/internal/material"
+	"irradia/scenes"
+)
+
+// A coat is one layer of a texture at one point.
+type coat struct {
+	finish *material.Finish
+	color  geom.RGB
+	normal geom.Vec // bumped, and facing the ray
+	cover  geom.RGB // the share of its light that gets through the layers above
+	body   geom.RGB // cover × opacity × color
+}
+
+// shadeSurface adds the light of t.hit as b sees it, and queues the beams that go on from there.
+func (t *Tracer) shadeSurface(b *beam) {
+	s, hit, ts := t.Stage, &t.hit, &t.stacks
+	t.spot = spot{
+		Point: hit.Point, Geometric: hit.Normal, Margin: hit.Margin,
+		Surface: hit.Surface, Gather: t.purpose == gathering, Seed: b.seed,
+	}
+	if hit.Normal.Dot(b.ray.Dir) > 0 {
+		t.spot.Geometric = hit.Normal.Neg()
+	}
+	ts.resolve(s.World, hit, b.ray.Dir)
+	t.coats = t.coats[:0]
+	first := len(t.pending)
+	for i := range ts.shares {
+		t.layCoats(b, &ts.shares[i], first)
+	}
+	if len(t.coats) == 0 {
+		return
+	}
+	t.spot.Normal = t.coats[0].normal
+	var glow, albedo geom.RGB
+	for i := range t.coats {
+		c := &t.coats[i]
+		glow, albedo = glow.Add(c.body.Mul(s.glowOf(c.finish))), albedo.AddScaled(c.body, c.finish.Diffuse)
+	}
+	if b.crossings == 0 {
+		t.out.Normal, t.out.Albedo = t.spot.Normal, albedo
+		if t.purpose == gathering {
+			glow = glow.Scale(s.unsampled(hit.Surface))
+		}
+	}
+	if s.Radiosity != nil {
+		t.receive(b, ts.site.Normal, albedo)
+	}
+	if t.purpose != probing {
+		t.inside = b.inside
+		t.emit(b, glow.Add(t.lightCoats(b, albedo)))
+		t.inside = nil
+	}
+}
+
+// layCoats goes down one stack of layers until no light gets further. Beams queued since first left the same hit.
+func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
+	s, site := t.Stage, &t.stacks.site
+	top, cover, bailout := len(t.coats), geom.Grey(1), s.Scene.Settings.Bailout
+	mirrors := false
+	for i := 0; i < len(share.Layers) && (i == 0 || math.Abs(cover.Grey()) > bailout); i++ {
+		layer, normal := &share.Layers[i], site.Normal
+		if layer.Normal != nil && s.has(Bumps) {
+			normal = share.Normal(layer, site)
+		}
+		color, f := share.Color(layer, site, normal), layer.Finish
+		shown := cover.Scale(share.Weight)
+		t.coats = append(t.coats, coat{f, color.RGB, normal, shown, shown.Mul(color.RGB).Scale(s.opacity(color))})
+		cover = cover.Mul(passing(color))
+		if f.Reflects() {
+			mirrors = true
+			if f.ConserveEnergy && !cover.IsBlack() {
+				kept := geom.Grey(1).Sub(t.reflectance(b, &t.coats[len(t.coats)-1]))
+				cover = cover.Mul(geom.RGB{R: min(kept.R, 1), G: min(kept.G, 1), B: min(kept.B, 1)})
+			}
+		}
+	}
+	if cover.IsBlack() && !mirrors || len(t.coats) == top ||
+		!s.has(Mirrors) || b.level >= s.Scene.Settings.MaxTraceLevel || b.crossings >= maxCrossings {
+		return
+	}
+	trapped := t.transmit(b, t.coats[top].normal, cover, share.Weight, first)
+	for i := top; i < len(t.coats) && mirrors; i++ {
+		if c := &t.coats[i]; c.finish.Reflects() && !(trapped && c.normal == t.coats[top].normal) {
+			t.reflectCoat(b, c, share.Weight, first)
+		}
+	}
+}
+
+// receive lists the sides of t.spot that reflect indirect light.
+func (t *Tracer) receive(b *beam, smooth geom.Vec, albedo geom.RGB) {
+	at := &t.spot
+	normal := smooth
+	if t.Stage.Radiosity.Normal {
+		normal = at.Normal
+	}
+	var back geom.RGB
+	for i := range t.coats {
+		back = back.AddScaled(t.coats[i].body, t.coats[i].finish.BackDiffuse)
+	}
+	// Mirrors and glass list many faint receivers, each of which would cost a lookup.
+	faint := 0.0
+	if b.crossings > 0 && !t.Stage.Exact {
+		faint = 1.0 / 1024
+	}
+	for side, color := range [2]geom.RGB{albedo, back} {
+		if weight := b.gain.Mul(color); weight.Max() > faint {
+			sign := float64(1 - 2*side)
+			*t.out.newReceiver() = Receiver{
+				Point: at.Point, Normal: normal.Scale(sign), Geometric: at.Geometric.Scale(sign), Margin: at.Margin,
+				Surface: at.Surface, Weight: weight, Distance: b.distance + t.hit.T,
+			}
+		}
+	}
+}
+
+// lightCoats returns the direct light that the coats send along b.
+func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
+	at := &t.spot
+	if !t.Stage.has(Lighting) {
+		return t.unlit()
+	}
+	twoSided := at.Surface.Flags&scenes.DoubleIlluminate != 0
+	plain, lit := !twoSided, false
+	at.Behind = twoSided
+	for i := range t.coats {
+		c := &t.coats[i]
+		f := c.finish
+		shiny := t.purpose == viewing && hasHighlights(f)
+		if c.body.IsBlack() && !shiny {
+			continue
+		}
+		lit = lit || shiny || f.Diffuse != 0 || f.BackDiffuse != 0
+		plain = plain && !shiny && lambertian(f) && c.normal == at.Normal
+		at.Behind = at.Behind || f.BackDiffuse != 0 || c.normal != at.Normal
+	}
+	switch {
+	case !lit:
+		return sum
+	case plain:
+		return albedo.Mul(t.irradiance(at))
+	}
+	lights := t.incidents(at)
+	for i := range t.coats {
+		sum = sum.Add(t.lightCoat(b, &t.coats[i], lights, twoSided))
+	}
+	return sum
+}
+
+// unlit returns what the coats lack, beyond their glow, to show their pigments in full.
+func (t *Tracer) unlit() (sum geom.RGB) {
+	for i := range t.coats {
+		c := &t.coats[i]
+		sum = sum.Add(c.body.Mul(geom.Grey(1).Sub(t.Stage.glowOf(c.finish))))
+	}
+	return sum
+}
