@@ -87,10 +87,10 @@ const (
 // a pixel's rays is well spread over its square and over the lens.
 func (t *Tracer) PixelSample(x, y, index int) *Sample {
 	seed := PixelSeed(x, y)
-	place := sampling.Sobol(uint32(index), seed.With(placeStream))
+	place := sampling.Shuffled(uint32(index), seed.With(placeStream))
 	var lens geom.Vec2
 	if t.Stage.Scene.Camera.Lens.Radius != 0 {
-		lens = t.Stage.view.aperture.sample(sampling.Sobol(uint32(index), seed.With(lensStream)))
+		lens = t.Stage.view.aperture.sample(sampling.Shuffled(uint32(index), seed.With(lensStream)))
 	}
 	return t.look(viewing, float64(x)+place.X, float64(y)+place.Y, lens, index, seed.With(sampleStream+uint64(index)))
 }

@@ -1,0 +1,98 @@
+package path
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/trace"
+)
+
+// A State is a render under way. It is plain data; save it to resume later.
+type State struct {
+	Samples int   // paths that every pixel has
+	Rows    []int // paths that the pixels of each row have, which may be more
+
+	Pixels []Pixel    // in reading order
+	Sums   []geom.RGB // of each pixel, one for each pass
+}
+
+// A Pixel holds the sums that all passes share.
+type Pixel struct {
+	Alpha  float64
+	Halves [2]float64 // the luminance of two interleaved halves of its paths
+}
+
+// NewState returns the state of a canvas that has no paths yet.
+func NewState(canvas *trace.Canvas) *State {
+	size := canvas.Region.Size()
+	return &State{
+		Rows:   make([]int, size.Y),
+		Pixels: make([]Pixel, size.X*size.Y),
+		Sums:   make([]geom.RGB, size.X*size.Y*len(canvas.Passes)),
+	}
+}
+
+func (s *State) fits(canvas *trace.Canvas) bool {
+	size := canvas.Region.Size()
+	return len(s.Rows) == size.Y && len(s.Pixels) == size.X*size.Y && len(s.Sums) == len(s.Pixels)*len(canvas.Passes) &&
+		!slices.ContainsFunc(s.Rows, func(n int) bool { return n < s.Samples || n < 0 })
+}
+
+// advance brings one row of the canvas's region up to the given number of paths.
+func (s *State) advance(w *walker, canvas *trace.Canvas, row, samples int) {
+	region, passes := canvas.Region, canvas.Passes
+	for column := range region.Dx() {
+		x, y, i := region.Min.X+column, region.Min.Y+row, row*region.Dx()+column
+		pixel, sums := &s.Pixels[i], s.Sums[i*len(passes):]
+		w.pixel = trace.PixelSeed(x, y)
+		for n := s.Rows[row]; n < samples; n++ {
+			w.index = uint32(n)
+			sample := w.PixelSample(x, y, n)
+			bounced := w.bounced(sample)
+			for k, pass := range passes {
+				if pass.Blends() || n == 0 {
+					sums[k] = sums[k].Add(pass.Of(sample, &bounced))
+				}
+			}
+			pixel.Alpha += sample.Alpha()
+			pixel.Halves[bits.OnesCount32(w.index)%2] += trace.PassBeauty.Of(sample, &bounced).Luminance()
+		}
+	}
+	s.Rows[row] = max(s.Rows[row], samples)
+}
+
+// Develop fills canvas with the means so far.
+func (s *State) Develop(canvas *trace.Canvas) {
+	width := canvas.Region.Dx()
+	for i, pixel := range s.Pixels {
+		each := 1 / float64(max(s.Rows[i/width], 1))
+		for k, pass := range canvas.Passes {
+			color := s.Sums[i*len(canvas.Passes)+k]
+			if pass.Blends() {
+				color = color.Scale(each)
+			}
+			canvas.Images[k].Set(i%width, i/width, color, pixel.Alpha*each)
+		}
+	}
+}
+
+// Noise estimates the root mean square of error / (luminance + 0.01) over the
+// pixels, from the difference between the halves of their paths. Since the
+// halves complement each other, it errs on the high side. It is +Inf before the second path.
+func (s *State) Noise() float64 {
+	if s.Samples < 2 {
+		return math.Inf(1)
+	}
+	sum, width := 0.0, len(s.Pixels)/len(s.Rows)
+	for i, pixel := range s.Pixels {
+		n := s.Rows[i/width]
+		// Each pair of paths has one in either half, so only an odd last one tips the count.
+		counts := [2]int{n / 2, n / 2}
+		counts[bits.OnesCount(uint(n-1))%2] += n % 2
+		a, b := pixel.Halves[0]/float64(counts[0]), pixel.Halves[1]/float64(counts[1])
+		sum += geom.Square((a - b) / (math.Abs(a+b) + 0.02))
+	}
+	return math.Sqrt(sum / float64(len(s.Pixels)))
+}
