@@ -24,7 +24,7 @@ func (s *Stage) newLooks() []look {
 	var plain *matte
 	for i := range looks {
 		surface := &s.World.Surfaces[i]
-		looks[i].sheet = shape.SolidBounds(surface.Shape).Empty()
+		looks[i].sheet = isSheet(surface.Shape)
 		if surface.Texture == nil || surface.InteriorTexture != nil || surface.Flags&scenes.DoubleIlluminate != 0 || len(partTextures(surface)) > 0 {
 			continue
 		}
@@ -34,6 +34,16 @@ func (s *Stage) newLooks() []look {
 		looks[i].matte = plain
 	}
 	return looks
+}
+
+func isSheet(s shape.Shape) bool {
+	switch s := s.(type) {
+	case *shape.Mesh:
+		return s.InsideVector == geom.Vec{}
+	case *shape.Triangle, *shape.SmoothTriangle, shape.Disc, shape.Square:
+		return true
+	}
+	return false
 }
 
 func (s *Stage) newMatte(texture *material.Texture) *matte {
