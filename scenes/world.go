@@ -1,26 +1,40 @@
 package scenes
 
 import (
+	"math"
+	"unsafe"
+
+	"irradia/internal/bvh"
 	"irradia/internal/geom"
+	"irradia/internal/shape"
 )
 
 // A World is a scene's objects, laid out for rays. It is safe for concurrent use.
 type World struct {
 	Surfaces []Surface
 
-	filled []filled
+	index   index  // of all surfaces, or of those that changed since kept was built
+	kept    *index // taken over from an earlier world; nil if there is none
+	filling solid  // its parts are the solids of bodies
+	bodies  []*Body
 }
 
 // NewWorld prepares objects for many rays. It takes over what it can from
 // previous, which may be nil and stays valid; hits do not depend on that.
 func NewWorld(objects []*Object, previous *World) *World {
-	w := &World{}
-	w.flatten(objects)
+	w := flatten(objects)
+	w.chooseForms()
+	w.buildIndex(previous)
 	return w
 }
 
-// NewProbe prepares one object for a few rays, which is quicker than [NewWorld].
-func NewProbe(o *Object) *World { return NewWorld([]*Object{o}, nil) }
+// NewProbe prepares one object for a few rays. It is quicker than [NewWorld],
+// since it leaves triangles in their meshes' own trees.
+func NewProbe(o *Object) *World {
+	w := flatten([]*Object{o})
+	w.buildIndex(nil)
+	return w
+}
 
 // Bounds returns the box around all finite surfaces.
 func (w *World) Bounds() geom.Box {
@@ -34,15 +48,32 @@ func (w *World) Bounds() geom.Box {
 }
 
 // Intersect finds the nearest crossing with 0 < t < tMax, of the surfaces that
-// have none of the hidden flags. If there is none, hit may still have been written to.
-func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) (found bool) {
-	var candidate Hit
-	for i := range w.Surfaces {
-		if s := &w.Surfaces[i]; s.Flags&hidden == 0 && s.Intersect(r, 0, tMax, &candidate) {
-			*hit, tMax, found = candidate, candidate.T, true
+// have none of the hidden flags. If there is none, it leaves hit alone. Of
+// surfaces that coincide, an opaque one wins, and then the first.
+func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool {
+	var q bvh.Query
+	q.Aim(r, 0, tMax)
+	q.Hidden, q.Slack = uint32(hidden)|stale, float64(bvh.Tie*sumAbs(r.Origin))
+	w.search(&q, func(owner int) {
+		var local shape.Hit
+		if q.Sees(owner) && w.Surfaces[owner].cross(r, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
+			hit.Local = local
 		}
+	})
+	if !q.Found() {
+		return false
 	}
-	return found
+	s := &w.Surfaces[q.Owner()]
+	s.locate(&r, q.T, hit)
+	switch s.form {
+	case asCube:
+		s.orientCube(&r, &q, hit)
+	case asTriangles:
+		s.orientTriangle(&q, hit)
+	default:
+		s.orient(hit)
+	}
+	return true
 }
 
 // A Sight says what stands between two points.
@@ -57,25 +88,72 @@ const (
 
 // Sight says what r meets with 0 < t < tMax, of the surfaces that have none of the hidden flags.
 func (w *World) Sight(r geom.Ray, tMax float64, hidden Flags) Sight {
-	sight := Clear
-	var hit Hit
-	for i := range w.Surfaces {
-		if s := &w.Surfaces[i]; s.Flags&hidden == 0 && s.cross(r, 0, tMax, &hit.Local) {
-			if s.Opaque {
-				return Blocked
-			}
-			sight = Veiled
+	var q bvh.Query
+	q.Aim(r, 0, tMax)
+	q.Hidden, q.Any = uint32(hidden)|stale, true
+	w.search(&q, func(owner int) {
+		var local shape.Hit
+		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.cross(r, 0, tMax, &local) {
+			q.Offer(local.T, owner, 0)
 		}
+	})
+	switch {
+	case q.Blocked:
+		return Blocked
+	case q.Veils > 0:
+		return Veiled
 	}
-	return sight
+	return Clear
+}
+
+func (w *World) search(q *bvh.Query, visit func(owner int)) {
+	if w.kept != nil {
+		q.Tags = w.kept.tags
+		w.kept.tree.Search(q, visit)
+	}
+	q.Tags = w.index.tags
+	w.index.tree.Search(q, visit)
+}
+
+// orientCube sets the normals of a hit that the tree found on a box.
+func (s *Surface) orientCube(r *geom.Ray, q *bvh.Query, hit *Hit) {
+	axis := q.Part() &^ bvh.Leaving
+	normal := s.faceNormals[axis]
+	side := math.Copysign(1, normal.Dot(r.Dir)*float64(q.Part()&bvh.Leaving-1))
+	hit.Normal = normal.Scale(side * s.facing)
+	hit.Shading = hit.Normal
+	hit.Local = shape.Hit{T: q.T, Normal: unitAxes[axis].Scale(side)}
+}
+
+var unitAxes = [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}
+
+// orientTriangle sets the normals of a hit that the tree found on a triangle.
+func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
+	hit.Normal = q.Normal.Scale(s.facing / q.Normal.Len())
+	local := s.Transform.Forward.Transposed(hit.Normal)
+	if s.Flags&Inverted != 0 {
+		local = local.Neg()
+	}
+	hit.Local = shape.Hit{T: q.T, Normal: local, Shading: s.facets.Smoothed(q.Part(), q.At), Part: q.Part(), At: q.At}
+	s.smooth(hit)
 }
 
 // BodiesAt appends the bodies that hold p.
 func (w *World) BodiesAt(p geom.Vec, found []*Body) []*Body {
-	for _, f := range w.filled {
-		if f.contains(p) {
-			found = append(found, f.body)
+	start := len(found)
+	w.filling.near(p, func(i int) bool {
+		if w.filling.parts[i].contains(p) {
+			found = append(found, w.bodies[i])
 		}
-	}
+		return true
+	})
+	slices.SortFunc(found[start:], func(a, b *Body) int { return a.index - b.index })
 	return found
+}
+
+// borrowed returns hit, hidden from escape analysis. Handing it to an interface's
+// method would move it to the heap, once a ray. No shape keeps the pointer.
+func borrowed(hit *shape.Hit) *shape.Hit {
+	address := uintptr(unsafe.Pointer(hit))
+	return *(**shape.Hit)(unsafe.Pointer(&address))
 }

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"math"
+
+	//revive:disable:dot-imports Assembly reads best without prefixes.
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+var (
+	one       = constant("one", math.Float64bits(1))
+	minusOne  = constant("minusOne", math.Float64bits(-1))
+	zero      = constant("zero", 0)
+	leastDir  = constant("leastDir", math.Float64bits(0x1p-1000))
+	tie       = constant("tie", math.Float64bits(0x1p-41))
+	magnitude = constant("magnitude", 1<<63-1)
+)
+
+// constant returns a vector with the same bits in its four lanes.
+func constant(name string, bits uint64) Mem {
+	vector := GLOBL(name, RODATA|NOPTR)
+	for lane := range 4 {
+		DATA(8*lane, U64(bits))
+	}
+	return vector
+}
+
+// choose takes each lane from yes if it is set in condition, and else from no.
+func choose(condition, yes, no Op) VecVirtual {
+	chosen := YMM()
+	VBLENDVPD(condition, yes, no, chosen)
+	return chosen
+}
+
+// leaf returns the address of the leaf at hand, in one of the tree's slices.
+func (w walker) leaf(slice string, bytes int) Register {
+	address := GP64()
+	MOVQ(w.next, address)
+	SHRQ(U8(kindBits), address)
+	IMUL3Q(U32(bytes), address, address)
+	ADDQ(tree(slice), address)
+	return address
+}
+
+// testCube has the axes in the lanes.
+func (w walker) testCube() {
+	c := w.leaf("cubes", cubeBytes)
+	column := func(i int) Mem { return field(c, "cube_columns").Offset(32 * i) }
+	transform := func(v Mem) VecVirtual {
+		term := func(i int) VecVirtual { return result(VMULPD, column(i), spread64(v.Offset(8*i))) }
+		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
+	}
+	dir := result(VADDPD, leastDir, transform(w.query("ray").Offset(24)))
+	inverse := result(VDIVPD, dir, result(VMOVUPD, one))
+	origin := result(VADDPD, column(3), transform(w.query("ray")))
+	low := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, minusOne)))
+	high := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, one)))
+	enters, leaves := result(VMINPD, low, high), result(VMAXPD, low, high)
+	overLanes := func(op func(...Op), v VecVirtual) VecVirtual {
+		pairs := result(op, v, result(VPERMILPD, U8(0b0101), v))
+		swapped := YMM()
+		VPERM2F128(U8(1), pairs, pairs, swapped)
+		return result(op, pairs, swapped)
+	}
+	enter, leave := overLanes(VMAXPD, enters), overLanes(VMINPD, leaves)
+
+	tMin := spread64(w.query("tMin"))
+	within := compare(VCMPPD, enter, lessOrEqual, tMin)
+	t := choose(within, leave, enter)
+	inRange := result(VANDPD, compare(VCMPPD, leave, greater, tMin), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
+	VTESTPD(compare(VCMPPD, enter, lessOrEqual, leave), inRange)
+	JZ(LabelRef("resume"))
+
+	part, leaving := GP64(), GP32()
+	VMOVMSKPD(compare(VCMPPD, choose(within, leaves, enters), equal, t), part.As32())
+	TZCNTL(part.As32(), part.As32())
+	VMOVMSKPD(within, leaving)
+	ANDL(U8(4), leaving)
+	ORL(leaving, part.As32())
+	w.offer("cube", t.AsX(), field(c, "cube_owner"), part, "resume")
+	MOVL(U32(0), w.query("leaf"))
+	JMP(LabelRef("resume"))
+}
+
+// testPacket has the triangles in the lanes. load widens a row of corners that are size bytes each.
+func (w walker) testPacket(slice string, size int, load func(...Op)) {
+	row := 4 * size
+	p := w.leaf(slice, 9*row+32)
+	var rows [3]GPVirtual
+	var origin, x, y, z [3]VecVirtual
+	for axis := range 3 {
+		rows[axis], origin[axis] = GP64(), spread64(w.query("origin").Offset(8*axis))
+		IMUL3Q(U32(3*row), w.query("axes").Offset(8*axis), rows[axis])
+	}
+	shearX, shearY := spread64(w.query("shear")), spread64(w.query("shear").Offset(8))
+	for corner := range 3 {
+		relative := func(axis int) VecVirtual {
+			return result(VSUBPD, origin[axis], result(load, Mem{Base: p, Index: rows[axis], Scale: 1, Disp: corner * row}))
+		}
+		z[corner] = relative(2)
+		x[corner] = result(VSUBPD, result(VMULPD, shearX, z[corner]), relative(0))
+		y[corner] = result(VSUBPD, result(VMULPD, shearY, z[corner]), relative(1))
+	}
+	edge := func(from, to int) VecVirtual {
+		return result(VSUBPD, result(VMULPD, y[to], x[from]), result(VMULPD, x[to], y[from]))
+	}
+	ofA, ofB, ofC := edge(1, 2), edge(2, 0), edge(0, 1)
+	least, most := result(VMINPD, ofC, result(VMINPD, ofB, ofA)), result(VMAXPD, ofC, result(VMAXPD, ofB, ofA))
+	inside := result(VORPD, compare(VCMPPD, least, greaterOrEqual, zero), compare(VCMPPD, most, lessOrEqual, zero))
+	VTESTPD(inside, inside)
+	JZ(LabelRef("resume"))
+
+	sum := result(VADDPD, ofC, result(VADDPD, ofB, ofA))
+	depth := result(VADDPD, result(VADDPD, result(VMULPD, ofA, z[0]), result(VMULPD, ofB, z[1])), result(VMULPD, ofC, z[2]))
+	ts := result(VDIVPD, sum, result(VMULPD, depth, spread64(w.query("shear").Offset(16))))
+	mask := GP32()
+	VMOVMSKPD(result(VANDPD, inside, compare(VCMPPD, ts, greater, spread64(w.query("tMin")))), mask)
+	spilled := AllocLocal(4 * 32)
+	for i, v := range []VecVirtual{ofB, ofC, sum, ts} {
+		VMOVUPD(v, spilled.Offset(32*i))
+	}
+
+	Label(slice + "_lane")
+	lane, face, t := GP64(), GP64(), XMM()
+	TZCNTL(mask, lane.As32())
+	JCS(LabelRef("resume"))
+	BLSRL(mask, mask)
+	VMOVSD(spilled.Offset(96).Idx(lane, 8), t)
+	VUCOMISD(w.query("Limit"), t)
+	JCC(LabelRef(slice + "_lane"))
+	owner := Mem{Base: p, Index: lane, Scale: 4, Disp: 9 * row}
+	MOVL(owner.Offset(16), face.As32())
+	w.offer(slice, t, owner, face, slice+"_lane")
+	MOVL(w.next.As32(), w.query("leaf"))
+	MOVQ(lane, w.query("lane"))
+	for i := range 3 {
+		VMOVSD(spilled.Offset(32*i).Idx(lane, 8), t)
+		VMOVSD(t, w.query("weights").Offset(8*i))
+	}
+	JMP(LabelRef(slice + "_lane"))
+}
+
+// offer falls through if the hit is now the nearest, and else jumps to refused or blocked.
+func (w walker) offer(name string, t Register, owner Mem, part Register, refused string) {
+	key, tag := GP64(), GP64()
+	MOVL(owner, key.As32())
+	MOVQ(w.query("Tags"), tag)
+	MOVL(Mem{Base: tag, Index: key, Scale: 4}, tag.As32())
+	TESTL(tag.As32(), w.query("Hidden"))
+	JNZ(LabelRef(refused))
+	ANDL(U32(1<<31), tag.As32())
+	CMPB(w.query("Any"), U8(0))
+	JEQ(LabelRef(name + "_nearest"))
+	TESTL(tag.As32(), tag.As32())
+	JZ(LabelRef("blocked"))
+	INCQ(w.query("Veils"))
+	JMP(LabelRef(refused))
+
+	Label(name + "_nearest")
+	ORQ(tag, key)
+	SHLQ(U8(32), key)
+	ORQ(part, key)
+	reach := XMM()
+	VANDPD(magnitude, t, reach)
+	VMULSD(tie, reach, reach)
+	VADDSD(w.query("Slack"), reach, reach)
+	VADDSD(t, reach, reach)
+	VUCOMISD(w.query("T"), reach)
+	JCS(LabelRef(name + "_accept"))
+	CMPQ(key, w.query("key"))
+	JHI(LabelRef(refused))
+	Label(name + "_accept")
+	VMINSD(w.query("tMax"), reach, reach)
+	VMOVSD(reach, w.query("Limit"))
+	VMOVSD(t, w.query("T"))
+	MOVQ(key, w.query("key"))
+}

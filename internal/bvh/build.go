@@ -1,0 +1,260 @@
+package bvh
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/internal/parallel"
+)
+
+// A builder lays a binary tree out as a wide one.
+type builder struct {
+	*Tree
+	Contents
+	inPackets, inWides [][]primitive // the triangles of each packet
+}
+
+// Build makes a tree on all cores. The result does not depend on their number.
+func Build(contents Contents) *Tree {
+	b := builder{Tree: &Tree{}, Contents: contents}
+	b.center = contents.median()
+	primitives := b.primitives()
+	if len(primitives) == 0 {
+		return b.Tree
+	}
+	root := branch{box: enclose(primitives)}
+	splitter{rootArea: root.area()}.grow(&root, primitives)
+	b.nodes = make([]node, 0, root.countNodes(width)+1)
+	// A push writes a whole vector above the top of the stack.
+	b.stack = 1 + b.layOut(&root) + width
+	b.packets, b.wides = fillPackets[float32](b.Meshes, b.inPackets), fillPackets[float64](b.Meshes, b.inWides)
+	return b.Tree
+}
+
+// inParallel calls body for ranges that together make up [0, n).
+func inParallel(n int, body func(low, high int)) {
+	// Only a cancelled context makes an error.
+	_ = parallel.Chunks(context.Background(), 0, n, 2048, func(_, low, high int) { body(low, high) })
+}
+
+// median returns a point amid the contents, which a huge floor or sky does not pull away.
+func (c *Contents) median() geom.Vec {
+	var xs, ys, zs []float64
+	sample := func(n int, point func(i int) geom.Vec) {
+		for i := 0; i < n; i += n/16 + 1 {
+			if p := point(i); p.MaxAbs() < farthest {
+				xs, ys, zs = append(xs, p.X), append(ys, p.Y), append(zs, p.Z)
+			}
+		}
+	}
+	sample(len(c.Items), func(i int) geom.Vec { return c.Items[i].Bounds.Center() })
+	sample(len(c.Cubes), func(i int) geom.Vec { return c.Cubes[i].Transform.Forward.Offset })
+	for i := 0; i < len(c.Meshes); i += len(c.Meshes)/16 + 1 {
+		sample(c.Meshes[i].Faces, func(face int) geom.Vec {
+			corner, _, _ := c.Meshes[i].Corners(face)
+			return corner
+		})
+	}
+	if len(xs) == 0 {
+		return geom.Vec{}
+	}
+	slices.Sort(xs)
+	slices.Sort(ys)
+	slices.Sort(zs)
+	return geom.V(xs[len(xs)/2], ys[len(ys)/2], zs[len(zs)/2])
+}
+
+// Fits reports whether a tree can bound something that lies in b. Cubes and
+// triangles must fit; items that do not are offered to every ray.
+func Fits(b geom.Box) bool { return max(b.Min.MaxAbs(), b.Max.MaxAbs()) < farthest }
+
+// padded returns bounds relative to the centre, with room for the rounding of
+// both the slab test and the tests in float64.
+func (t *Tree) padded(bounds geom.Box) box {
+	low, high := bounds.Min.Sub(t.center), bounds.Max.Sub(t.center)
+	pad := geom.Splat(float64(padding*max(low.MaxAbs(), high.MaxAbs())) + float64(0x1p-44*t.center.MaxAbs()) + 1/farthest)
+	l, h := narrow(low.Sub(pad)), narrow(high.Add(pad))
+	return box{corner{l[0], l[1], l[2]}, corner{h[0], h[1], h[2]}}
+}
+
+func (b *builder) primitives() []primitive {
+	starts := make([]int, len(b.Meshes)+1)
+	for i, m := range b.Meshes {
+		starts[i+1] = starts[i] + m.Faces
+	}
+	faces := starts[len(b.Meshes)]
+	primitives := make([]primitive, faces, faces+len(b.Items)+len(b.Cubes))
+	inParallel(faces, func(low, high int) {
+		mesh, _ := slices.BinarySearch(starts, low+1)
+		mesh--
+		for i := low; i < high; i++ {
+			for i >= starts[mesh+1] {
+				mesh++
+			}
+			primitives[i] = b.triangle(mesh, i-starts[mesh])
+		}
+	})
+	primitives = slices.DeleteFunc(primitives, func(p primitive) bool { return p.source == done })
+	for i, c := range b.Cubes {
+		bounds := c.Transform.Forward.Box(geom.BoxAround(geom.Vec{}, 1))
+		primitives = append(primitives, primitive{box: b.padded(bounds), source: newRef(cubeKind, i)})
+	}
+	for _, item := range b.Items {
+		switch {
+		case item.Bounds.Empty():
+		case Fits(item.Bounds):
+			primitives = append(primitives, primitive{box: b.padded(item.Bounds), source: newRef(itemKind, item.Owner)})
+		default:
+			b.loose = append(b.loose, item)
+		}
+	}
+	return primitives
+}
+
+// triangle returns a face as a primitive, whose source is done if it is to be left out.
+func (b *builder) triangle(mesh, face int) primitive {
+	p, q, r := b.Meshes[mesh].Corners(face)
+	bounds := geom.Box{Min: p.Min(q).Min(r), Max: p.Max(q).Max(r)}
+	if !Fits(bounds) || r.Sub(p).Cross(q.Sub(p)) == (geom.Vec{}) {
+		return primitive{source: done}
+	}
+	kind := wideKind
+	if isNarrow(p) && isNarrow(q) && isNarrow(r) {
+		kind = packetKind
+	}
+	return primitive{b.padded(bounds), newRef(kind, mesh), int32(face)}
+}
+
+func isNarrow(v geom.Vec) bool { return widen(float32(v.X), float32(v.Y), float32(v.Z)) == v }
+
+// opens reports whether the halves of b, rather than b, should be given the slots.
+func (b *branch) opens(slots int) bool {
+	return b.halves != nil && (slots == width || b.costs[slots-1] < b.costs[0])
+}
+
+// countNodes returns the number of wide nodes within the given slots.
+func (b *branch) countNodes(slots int) int {
+	switch {
+	case b.halves == nil:
+		return 0
+	case !b.opens(slots):
+		return 1 + b.countNodes(width)
+	}
+	first, _ := b.share(slots)
+	return b.halves[0].countNodes(first) + b.halves[1].countNodes(slots-first)
+}
+
+// A family is the children of a wide node, and each one's rank from the far end in every octant.
+type family struct {
+	children [width]*branch
+	ranks    [width][8]uint8
+	count    int
+}
+
+// adopt adds b, or what is below it, in at most the given number of slots.
+func (f *family) adopt(b *branch, slots int) {
+	if !b.opens(slots) {
+		f.children[f.count] = b
+		f.count++
+		return
+	}
+	first, _ := b.share(slots)
+	start := f.count
+	f.adopt(&b.halves[0], first)
+	middle := f.count
+	f.adopt(&b.halves[1], slots-first)
+	for octant := range 8 {
+		// Small things count as nearer than large ones, which tend to be walls.
+		near, behind := f.ranks[start:middle], f.count-middle
+		if octant>>b.by&1 == 1 {
+			near, behind = f.ranks[middle:f.count], middle-start
+		}
+		for i := range near {
+			near[i][octant] += uint8(behind)
+		}
+	}
+}
+
+// layOut appends the wide nodes of root, and returns how high a walk of them can stack.
+func (b *builder) layOut(root *branch) (stack int) {
+	var f family
+	f.adopt(root, width)
+	index := len(b.nodes)
+	b.nodes = append(b.nodes, node{})
+	var n node
+	for slot, child := range f.children {
+		bounds := emptyBox()
+		if child != nil {
+			bounds = child.box
+		}
+		for side, value := range [6]float32{bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y, bounds.low.z, bounds.high.z} {
+			n.sides[side][slot] = value
+		}
+		for octant, rank := range f.ranks[slot] {
+			if child == nil {
+				rank = uint8(slot)
+			}
+			n.order[rank] |= uint32(slot) << (3 * octant)
+		}
+		n.order[slot] |= uint32(f.count) << countShift
+	}
+	for slot, child := range f.children[:f.count] {
+		if child.halves == nil {
+			n.children[slot] = b.leaf(child.primitives)
+			continue
+		}
+		n.children[slot] = newRef(nodeKind, len(b.nodes))
+		stack = max(stack, b.layOut(child))
+	}
+	b.nodes[index] = n
+	return stack + f.count - 1
+}
+
+func (b *builder) leaf(primitives []primitive) ref {
+	switch source := primitives[0].source; {
+	case source.kind() == itemKind:
+		return source
+	case source.kind() == cubeKind:
+		b.cubes = append(b.cubes, newCube(b.Cubes[source.index()]))
+		return newRef(cubeKind, len(b.cubes)-1)
+	case slices.ContainsFunc(primitives, func(p primitive) bool { return p.source.kind() == wideKind }):
+		b.inWides = append(b.inWides, primitives)
+		return newRef(wideKind, len(b.inWides)-1)
+	}
+	b.inPackets = append(b.inPackets, primitives)
+	return newRef(packetKind, len(b.inPackets)-1)
+}
+
+func newCube(from Cube) cube {
+	c, m := cube{owner: uint32(from.Owner)}, &from.Transform.Inverse
+	for i, column := range [4]geom.Vec{m.X, m.Y, m.Z, m.Offset} {
+		c.columns[i] = [4]float64{column.X, column.Y, column.Z, column.Z}
+	}
+	return c
+}
+
+func fillPackets[F float32 | float64](meshes []Mesh, groups [][]primitive) []packet[F] {
+	packets := make([]packet[F], len(groups))
+	inParallel(len(groups), func(low, high int) {
+		for i := low; i < high; i++ {
+			packets[i].fill(meshes, groups[i])
+		}
+	})
+	return packets
+}
+
+func (p *packet[F]) fill(meshes []Mesh, triangles []primitive) {
+	for lane := range lanes {
+		corners := [3]geom.Vec{geom.Splat(math.NaN())}
+		if lane < len(triangles) {
+			mesh, face := &meshes[triangles[lane].source.index()], triangles[lane].face
+			corners[0], corners[1], corners[2] = mesh.Corners(int(face))
+			p.owner[lane], p.face[lane] = uint32(mesh.Owner), uint32(face)
+		}
+		for i, c := range corners {
+			p.corners[0][i][lane], p.corners[1][i][lane], p.corners[2][i][lane] = F(c.X), F(c.Y), F(c.Z)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package scenes
+
+import (
+	"math"
+	"slices"
+
+	"irradia/internal/bvh"
+	"irradia/internal/geom"
+	"irradia/internal/shape"
+)
+
+// A form is the way in which a surface enters the tree.
+type form uint8
+
+const (
+	asItem      form = iota // by its bounds; the shape tests the ray
+	asCube                  // tested within the walk
+	asTriangles             // copied to world space, and tested within the walk
+)
+
+// An index is a tree whose owners are places in a list of surfaces.
+type index struct {
+	tree     *bvh.Tree
+	tags     []uint32  // Flags, bvh.SeeThrough and stale
+	surfaces []Surface // as they were when the tree was built
+}
+
+// stale tags a surface that has changed since the tree was built.
+const stale uint32 = 1 << 30
+
+// copyLimit is the most triangles that the copies of one mesh may add to the
+// tree. Past it, they share the mesh's own tree.
+const copyLimit = 1 << 14
+
+// chooseForms picks the surfaces that the walk can test by itself.
+func (w *World) chooseForms() {
+	uses := map[*shape.Mesh]int{}
+	for i := range w.Surfaces {
+		if mesh, ok := w.Surfaces[i].Shape.(*shape.Mesh); ok {
+			uses[mesh]++
+		}
+	}
+	for i := range w.Surfaces {
+		s := &w.Surfaces[i]
+		if s.cuts != nil || s.Bounds.Empty() || !bvh.Fits(s.Transform.Forward.Box(s.Shape.Bounds())) {
+			continue
+		}
+		switch kind := s.Shape.(type) {
+		case shape.Box:
+			s.form, s.faceNormals = asCube, new([3]geom.Vec)
+			for axis, normal := range unitAxes {
+				s.faceNormals[axis] = s.Transform.Normal(normal)
+			}
+		case shape.Faceted:
+			if mesh, _ := kind.(*shape.Mesh); uses[mesh] <= 1 || uses[mesh]*kind.FaceCount() <= copyLimit {
+				// Corners change their winding in a mirror.
+				s.form, s.facets, s.facing = asTriangles, kind, s.facing*math.Copysign(1, s.Transform.Forward.Determinant())
+			}
+		}
+	}
+}
+
+// primitives counts what s adds to a tree.
+func (s *Surface) primitives() int {
+	if s.form == asTriangles {
+		return s.facets.FaceCount()
+	}
+	return 1
+}
+
+func (w *World) buildIndex(previous *World) {
+	w.index = index{tags: make([]uint32, len(w.Surfaces)), surfaces: w.Surfaces}
+	for i := range w.Surfaces {
+		w.index.tags[i] = uint32(w.Surfaces[i].Flags)
+		if !w.Surfaces[i].Opaque {
+			w.index.tags[i] |= bvh.SeeThrough
+		}
+	}
+	if previous != nil {
+		w.kept = w.index.keep(cmp.Or(previous.kept, &previous.index))
+	}
+	var contents bvh.Contents
+	for i := range w.Surfaces {
+		if w.kept == nil || w.kept.tags[i]&stale != 0 {
+			w.Surfaces[i].addTo(&contents)
+		}
+	}
+	w.index.tree = bvh.Build(contents)
+}
+
+// keep returns old with the tags of x, and its changed surfaces stale. It returns
+// nil if a new tree is cheap, or worth more than walking two.
+func (x *index) keep(old *index) *index {
+	if len(old.surfaces) != len(x.surfaces) {
+		return nil
+	}
+	kept := &index{tree: old.tree, tags: slices.Clone(x.tags), surfaces: old.surfaces}
+	same, changed := 0, 0
+	for i := range x.surfaces {
+		if s := &x.surfaces[i]; s.entersLike(&old.surfaces[i]) {
+			same += s.primitives()
+		} else {
+			changed += max(s.primitives(), old.surfaces[i].primitives())
+			kept.tags[i] |= stale
+		}
+	}
+	if same < 4096 || changed > same/4 {
+		return nil
+	}
+	return kept
+}
+
+// entersLike reports whether s and other add the same primitives to a tree.
+func (s *Surface) entersLike(other *Surface) bool {
+	switch {
+	case s.form != other.form || s.Bounds != other.Bounds:
+		return false
+	case s.form == asItem:
+		return true
+	}
+	return s.Transform == other.Transform && (s.form == asCube || shape.SameFaces(s.facets, other.facets))
+}
+
+func (s *Surface) addTo(contents *bvh.Contents) {
+	switch s.form {
+	case asItem:
+		contents.Items = append(contents.Items, bvh.Item{Bounds: s.Bounds, Owner: s.Index})
+	case asCube:
+		contents.Cubes = append(contents.Cubes, bvh.Cube{Transform: &s.Transform, Owner: s.Index})
+	case asTriangles:
+		mesh := bvh.Mesh{Faces: s.facets.FaceCount(), Corners: s.facets.Corners, Owner: s.Index}
+		if s.Transform != geom.Identity() {
+			mesh.Corners = s.corners
+		}
+		contents.Meshes = append(contents.Meshes, mesh)
+	}
+}
+
+// corners returns a face in world space.
+func (s *Surface) corners(face int) (a, b, c geom.Vec) {
+	a, b, c = s.facets.Corners(face)
+	m := &s.Transform.Forward
+	return m.Point(a), m.Point(b), m.Point(c)
+}
