@@ -2,12 +2,11 @@ module irradia
 
 go 1.26.0
 
-require github.com/cespare/xxhash/v2 v2.3.0
-
 require (
-	github.com/dhconnelly/rtreego v1.2.0 // indirect
-	github.com/klauspost/compress v1.21.0 // indirect
-	github.com/lucasb-eyer/go-colorful v1.5.0 // indirect
-	golang.org/x/image v0.49.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
+	github.com/cespare/xxhash/v2 v2.3.0
+	github.com/dhconnelly/rtreego v1.2.0
+	github.com/klauspost/compress v1.21.0
+	github.com/lucasb-eyer/go-colorful v1.5.0
+	golang.org/x/image v0.49.0
+	golang.org/x/sys v0.51.0
 )

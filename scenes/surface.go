@@ -24,6 +24,16 @@ type Surface struct {
 	ID     uint64   // the same in every frame that has this surface
 	Object *Object  // the leaf that it comes from
 
+	Root       int32   `hash:"-"` // index of the top-level object that it descends from
+	Group      GroupID // the innermost light group
+	Photons    Photons // of the nearest ancestor that says anything about them
+	Importance float64 // likewise
+
+	form        form          `hash:"-"`
+	facing      float64       `hash:"-"` // -1 if the normals that the tree finds point inwards, else 1
+	faceNormals *[3]geom.Vec  `hash:"-"` // if form is asCube
+	facets      shape.Faceted `hash:"-"` // if form is asTriangles
+
 	slack   float64 // how far a computed point may lie off the surface
 	cuts    *cut
 	cutaway *solid // whose parts lend their textures
@@ -61,7 +71,7 @@ func (h *Hit) Spawn(dir geom.Vec) geom.Ray { return geom.Ray{Origin: h.Lifted(di
 func (h *Hit) UV() geom.Vec2 {
 	p := h.Surface.Transform.Inverse.Point(h.Point)
 	if mapped, ok := h.Surface.Shape.(shape.Mapped); ok {
-		return mapped.UV(p, &h.Local)
+		return mapped.UV(p, borrowed(&h.Local))
 	}
 	return geom.Vec2{X: p.X, Y: p.Y}
 }
@@ -86,11 +96,9 @@ func (s *Surface) measureSlack() {
 	}
 	scale := max(m.X.MaxAbs(), m.Y.MaxAbs(), m.Z.MaxAbs())
 	tolerance := float64(curvedMargin * reach)
-	switch kind := s.Shape.(type) {
-	case shape.Box, shape.Sphere, *shape.Mesh:
+	switch s.Shape.(type) {
+	case shape.Box, shape.Sphere, shape.Plane, shape.Faceted:
 		tolerance = float64(flatMargin * reach)
-	case interface{ Tolerance() float64 }:
-		tolerance = kind.Tolerance()
 	}
 	s.slack = float64(tolerance*scale) + float64(flatMargin*sumAbs(m.Offset))
 }
@@ -101,15 +109,16 @@ func (s *Surface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	if !s.cross(r, tMin, tMax, &hit.Local) {
 		return false
 	}
-	s.complete(r, hit)
+	s.locate(&r, hit.Local.T, hit)
+	s.orient(hit)
 	return true
 }
 
 // cross is Intersect without the work that only the nearest surface needs.
 func (s *Surface) cross(r geom.Ray, tMin, tMax float64, local *shape.Hit) bool {
 	inShape := s.Transform.Inverse.Ray(r)
-	for s.Shape.Intersect(inShape, tMin, tMax, local) {
-		if s.cuts == nil || s.Keeps(r.At(local.T), s.outwards(local.Normal), s.marginAlong(r, local.T)) {
+	for s.Shape.Intersect(inShape, tMin, tMax, borrowed(local)) {
+		if s.cuts == nil || s.Keeps(r.At(local.T), s.outwards(local.Normal), s.marginAlong(&r, local.T)) {
 			return true
 		}
 		tMin = local.T
@@ -117,11 +126,19 @@ func (s *Surface) cross(r geom.Ray, tMin, tMax float64, local *shape.Hit) bool {
 	return false
 }
 
-// complete derives the rest of hit from hit.Local.
-func (s *Surface) complete(r geom.Ray, hit *Hit) {
-	t := hit.Local.T
-	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.At(t), s.marginAlong(r, t)
+// locate sets all of hit but its normals and Local.
+func (s *Surface) locate(r *geom.Ray, t float64, hit *Hit) {
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.Origin.AddScaled(r.Dir, t), s.marginAlong(r, t)
+}
+
+// orient derives the normals of hit from hit.Local.
+func (s *Surface) orient(hit *Hit) {
 	hit.Normal = s.outwards(hit.Local.Normal)
+	s.smooth(hit)
+}
+
+// smooth derives hit.Shading from hit.Normal and hit.Local.
+func (s *Surface) smooth(hit *Hit) {
 	hit.Shading = hit.Normal
 	if hit.Local.Shading != (geom.Vec{}) {
 		smooth := s.Transform.Normal(hit.Local.Shading)
@@ -129,7 +146,7 @@ func (s *Surface) complete(r geom.Ray, hit *Hit) {
 	}
 }
 
-func (s *Surface) marginAlong(r geom.Ray, t float64) float64 {
+func (s *Surface) marginAlong(r *geom.Ray, t float64) float64 {
 	return s.slack + float64(flatMargin*(sumAbs(r.Origin)+math.Abs(t)))
 }
 

@@ -140,14 +140,12 @@ func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
 
 // BodiesAt appends the bodies that hold p.
 func (w *World) BodiesAt(p geom.Vec, found []*Body) []*Body {
-	start := len(found)
 	w.filling.near(p, func(i int) bool {
 		if w.filling.parts[i].contains(p) {
 			found = append(found, w.bodies[i])
 		}
 		return true
 	})
-	slices.SortFunc(found[start:], func(a, b *Body) int { return a.index - b.index })
 	return found
 }
 

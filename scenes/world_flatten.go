@@ -1,9 +1,13 @@
 package scenes
 
 import (
+	"cmp"
+	"slices"
+
 	"irradia/internal/geom"
 	"irradia/internal/material"
 	"irradia/internal/sampling"
+	"irradia/internal/shape"
 )
 
 // A heritage is what an object takes from its ancestors.
@@ -16,16 +20,16 @@ type heritage struct {
 	textureSpace, interiorTextureSpace *geom.Transform
 	body                               *Body
 
+	root       int32
+	group      GroupID
+	photons    Photons
+	importance float64
+
+	bounds    geom.Box // that bounded_by promises
 	cuts      *cut
 	cutaway   *solid
 	needSolid bool // an ancestor asks what is inside
 	clipping  bool // the object only clips, and has no surfaces
-}
-
-// A filled solid is one that has a body.
-type filled struct {
-	*solid
-	body *Body
 }
 
 func countLeaves(objects []*Object) (count int) {
@@ -39,14 +43,16 @@ func countLeaves(objects []*Object) (count int) {
 }
 
 // flatten lists the surfaces of objects.
-func (w *World) flatten(objects []*Object) {
-	w.Surfaces = make([]Surface, 0, countLeaves(objects))
+func flatten(objects []*Object) *World {
+	w := &World{Surfaces: make([]Surface, 0, countLeaves(objects))}
 	for i, id := range siblingIDs(0, objects) {
-		w.place(objects[i], heritage{id: id})
+		w.place(objects[i], heritage{id: id, root: int32(i), bounds: geom.Everywhere()})
 	}
 	for i := range w.Surfaces {
 		w.Surfaces[i].tighten()
 	}
+	w.filling.finish()
+	return w
 }
 
 // siblingIDs names objects by their source and their order among those that share it.
@@ -63,11 +69,16 @@ func siblingIDs(parent sampling.Seed, objects []*Object) []sampling.Seed {
 // place adds the surfaces of o. It returns o's solid, if anything needs it.
 func (w *World) place(o *Object, h heritage) *solid {
 	h.inherit(o)
+	for _, bound := range o.Extra().Bounds {
+		if promised := w.placeClip(bound, h.toWorld).inside; promised.Finite() {
+			h.bounds = h.bounds.Overlap(promised)
+		}
+	}
 	var clipped *solid
 	if len(o.Clips) > 0 {
 		clipped = &solid{all: true}
 		for _, clip := range o.Clips {
-			clipped.parts = append(clipped.parts, w.place(clip, heritage{toWorld: h.toWorld, needSolid: true, clipping: true}))
+			clipped.parts = append(clipped.parts, w.placeClip(clip, h.toWorld))
 		}
 		h.cuts = &cut{clipped, len(o.Clips), h.cuts}
 	}
@@ -88,9 +99,14 @@ func (w *World) place(o *Object, h heritage) *solid {
 		whole = clipped.finish()
 	}
 	if o.Interior != nil && !h.clipping {
-		w.filled = append(w.filled, filled{whole, h.body})
+		w.filling.parts, w.bodies = append(w.filling.parts, whole), append(w.bodies, h.body)
 	}
 	return whole
+}
+
+// placeClip returns the solid of an object that has no surfaces in the world.
+func (w *World) placeClip(o *Object, toWorld *geom.Transform) *solid {
+	return w.place(o, heritage{toWorld: toWorld, needSolid: true, clipping: true})
 }
 
 // inherit lets o override what its ancestors hand down.
@@ -99,6 +115,10 @@ func (h *heritage) inherit(o *Object) {
 		h.flags &^= Hollow | Solid
 	}
 	h.flags = (h.flags | o.Flags&^Inverted) ^ o.Flags&Inverted
+	if o.Extras != nil {
+		h.group = cmp.Or(o.Extras.GroupID, h.group)
+		h.photons, h.importance = cmp.Or(o.Extras.Photons, h.photons), cmp.Or(o.Extras.Importance, h.importance)
+	}
 	if o.Texture != nil {
 		h.texture, h.textureSpace = o.Texture, h.toWorld
 	}
@@ -121,20 +141,36 @@ func (w *World) placeChildren(o *Object, toWorld geom.Transform, h heritage) *so
 	if group.all && h.flags&CutawayTextures != 0 {
 		h.cutaway = group
 	}
-	outer := h.cuts
+	outer, first := h.cuts, len(w.Surfaces)
 	for i, id := range siblingIDs(h.id, o.Children) {
+		if o.Children[i].Shape == nil && len(o.Children[i].Children) == 0 {
+			continue // it only carries lights
+		}
 		h.id = id
 		if cutting {
-			h.cuts = &cut{group, i, outer}
+			h.cuts = &cut{group, len(group.parts), outer}
 		}
 		if part := w.place(o.Children[i], h); h.needSolid {
 			group.parts = append(group.parts, part)
 		}
 	}
+	if h.cutaway == group {
+		lendOpacity(w.Surfaces[first:])
+	}
 	if !h.needSolid {
 		return nil
 	}
 	return group.finish()
+}
+
+// lendOpacity lets the cuts of a cutaway pass light if any texture that they may show does.
+func lendOpacity(surfaces []Surface) {
+	opaque := !slices.ContainsFunc(surfaces, func(s Surface) bool { return !s.Opaque })
+	for i := range surfaces {
+		if surfaces[i].cutaway != nil {
+			surfaces[i].Opaque = opaque
+		}
+	}
 }
 
 func (w *World) placeShape(o *Object, toWorld *geom.Transform, h *heritage) *solid {
@@ -145,13 +181,17 @@ func (w *World) placeShape(o *Object, toWorld *geom.Transform, h *heritage) *sol
 			Shape: o.Shape, Transform: *toWorld, Flags: h.flags,
 			Texture: h.texture, TextureSpace: h.textureSpace,
 			InteriorTexture: h.interiorTexture, InteriorTextureSpace: h.interiorTextureSpace,
-			Body: h.body, Index: index, ID: uint64(h.id), Object: o, cuts: h.cuts,
+			Body: h.body, Index: index, ID: uint64(h.id), Object: o,
+			Root: h.root, Group: h.group, Photons: h.photons, Importance: h.importance, Bounds: h.bounds, facing: 1, cuts: h.cuts,
 		})
 		s := &w.Surfaces[index]
 		if h.texture == nil {
 			s.cutaway = h.cutaway
 		}
-		s.Opaque = s.cutaway == nil
+		if h.flags&Inverted != 0 {
+			s.facing = -1
+		}
+		s.Opaque = !seeThrough(s.Texture) && !seeThrough(s.InteriorTexture) && !slices.ContainsFunc(o.Extra().PartTextures, seeThrough)
 		s.measureSlack()
 	}
 	if !h.needSolid {
@@ -160,9 +200,11 @@ func (w *World) placeShape(o *Object, toWorld *geom.Transform, h *heritage) *sol
 	return shapeSolid(o.Shape, toWorld, h.flags&Inverted != 0, index)
 }
 
-// tighten sets Bounds, once the groups that cut s are finished.
+func seeThrough(t *material.Texture) bool { return t != nil && !t.Opaque() }
+
+// tighten narrows Bounds, once the groups that cut s are finished.
 func (s *Surface) tighten() {
-	s.Bounds = s.Transform.Forward.Box(s.Shape.Bounds())
+	s.Bounds = s.Bounds.Pad(s.slack).Overlap(shape.PlacedBounds(s.Shape, &s.Transform.Forward))
 	for c := s.cuts; c != nil; c = c.next {
 		kept := c.group.outside
 		if c.group.all {

@@ -1,6 +1,7 @@
 package scenes
 
 import (
+	"cmp"
 	"math"
 	"slices"
 

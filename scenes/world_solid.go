@@ -37,11 +37,11 @@ type solid struct {
 	shape    shape.Shape
 	toShape  geom.Affine
 	inverted bool
-	surface  int // index of the shape's surface; -1 within a clip
+	surface  int `hash:"-"` // index of the shape's surface; -1 within a clip
 
 	all   bool
 	parts []*solid
-	tree  *bvh.Tree // of the parts that decide only within a finite box; nil if there are few
+	tree  *bvh.Tree `hash:"-"` // of the parts that decide only within a finite box; nil if there are few
 	loose []int     // the parts that are not in tree
 
 	inside, outside geom.Box // around the points that are in the solid, and those that are not

@@ -68,6 +68,9 @@ func (q *Query) Part() int { return int(uint32(q.key)) }
 // Leaving marks the part of a cube that is hit from within.
 const Leaving = 4
 
+// Sees reports whether an owner is not hidden.
+func (q *Query) Sees(owner int) bool { return q.Tags[owner]&q.Hidden == 0 }
+
 // Offer records a hit with tMin < t < Limit, and reports whether it is now the nearest.
 func (q *Query) Offer(t float64, owner, part int) bool {
 	tag := q.Tags[owner]
@@ -93,7 +96,7 @@ func (q *Query) Offer(t float64, owner, part int) bool {
 // Search tests the triangles and cubes of t, and calls visit for the items that
 // the ray may hit. visit passes what it finds to [Query.Offer].
 func (t *Tree) Search(q *Query, visit func(owner int)) {
-	if len(t.nodes) > 0 && q.prepare(t) {
+	if len(t.nodes) > 0 && !q.Blocked && q.prepare(t) {
 		// Clearing a stack that fits every tree would double the cost of a small one.
 		switch {
 		case t.stack <= 16:
@@ -147,12 +150,12 @@ func (t *Tree) walk(q *Query, stack []uint32, visit func(owner int)) {
 	}
 }
 
-// prepare fits the ray to t. It reports false if the ray is not finite.
+// prepare fits the ray to t. It reports false if the ray is empty or not finite.
 func (q *Query) prepare(t *Tree) bool {
 	o, d := q.ray.Origin.Sub(t.center), q.ray.Dir
 	distance := math.Abs(o.X) + math.Abs(o.Y) + math.Abs(o.Z)
 	size := d.Abs()
-	if !(distance+size.X+size.Y+size.Z < farthest) {
+	if !(distance+size.X+size.Y+size.Z < farthest && q.tMin < q.Limit) {
 		return false
 	}
 	pad := float64(distance * padding)

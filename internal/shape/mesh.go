@@ -32,7 +32,10 @@ type Mesh struct {
 
 func widen(v [3]float32) geom.Vec { return geom.V(float64(v[0]), float64(v[1]), float64(v[2])) }
 
-// Corners returns the vertices of a face.
+// FaceCount implements [Faceted].
+func (m *Mesh) FaceCount() int { return len(m.Faces) }
+
+// Corners implements [Faceted].
 func (m *Mesh) Corners(face int) (a, b, c geom.Vec) {
 	f := m.Faces[face]
 	return widen(m.Vertices[f[0]]), widen(m.Vertices[f[1]]), widen(m.Vertices[f[2]])
@@ -51,46 +54,37 @@ func (m *Mesh) Bounds() geom.Box {
 	return m.bounds
 }
 
-func (m *Mesh) tree() *bvh.Tree {
+// The tags of a mesh's one owner.
+var blocking, counting = []uint32{0}, []uint32{bvh.SeeThrough}
+
+func (m *Mesh) search(q *bvh.Query) {
 	m.indexed.Do(func() {
-		boxes := make([]geom.Box, len(m.Faces))
-		for i := range boxes {
-			a, b, c := m.Corners(i)
-			boxes[i] = geom.EmptyBox().Extend(a).Extend(b).Extend(c)
-		}
-		m.index = bvh.New(boxes)
+		m.index = bvh.Build(bvh.Contents{Meshes: []bvh.Mesh{{Faces: len(m.Faces), Corners: m.Corners}}})
 	})
-	return m.index
+	m.index.Search(q, nil)
 }
 
 // Intersect implements [Shape].
-func (m *Mesh) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) (found bool) {
-	m.tree().Along(r, tMin, tMax, func(face int) float64 {
-		a, b, c := m.Corners(face)
-		n := c.Sub(a).Cross(b.Sub(a))
-		a, b, c = a.Sub(r.Origin), b.Sub(r.Origin), c.Sub(r.Origin)
-		u, v, w := b.Cross(c).Dot(r.Dir), c.Cross(a).Dot(r.Dir), a.Cross(b).Dot(r.Dir)
-		if t := a.Dot(n) / r.Dir.Dot(n); t > tMin && t < tMax && (min(u, v, w) >= 0 || max(u, v, w) <= 0) {
-			tMax, found = t, true
-			m.Describe(face, geom.Vec2{X: v / (u + v + w), Y: w / (u + v + w)}, hit)
-			hit.T = t
-		}
-		return tMax
-	})
-	return found
+func (m *Mesh) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	q := bvh.Query{Tags: blocking}
+	q.Aim(r, tMin, tMax)
+	m.search(&q)
+	if q.Found() {
+		*hit = Hit{T: q.T, Normal: q.Normal, Shading: m.Smoothed(q.Part(), q.At), Part: q.Part(), At: q.At}
+	}
+	return q.Found()
 }
 
-// Describe fills in all of hit but T, for a place on a face.
-func (m *Mesh) Describe(face int, at geom.Vec2, hit *Hit) {
-	a, b, c := m.Corners(face)
-	hit.Normal, hit.Shading, hit.Part, hit.At = c.Sub(a).Cross(b.Sub(a)), geom.Vec{}, face, at
+// Smoothed implements [Faceted].
+func (m *Mesh) Smoothed(face int, at geom.Vec2) geom.Vec {
 	if m.Normals == nil {
-		return
+		return geom.Vec{}
 	}
-	if f := m.indices(m.FaceNormals, face); f[0] >= 0 {
-		hit.Shading = widen(m.Normals[f[0]]).Scale(1-at.X-at.Y).
-			AddScaled(widen(m.Normals[f[1]]), at.X).AddScaled(widen(m.Normals[f[2]]), at.Y)
+	f := m.indices(m.FaceNormals, face)
+	if f[0] < 0 {
+		return geom.Vec{}
 	}
+	return blendCorners(widen(m.Normals[f[0]]), widen(m.Normals[f[1]]), widen(m.Normals[f[2]]), at)
 }
 
 // indices returns a face's entry in a list that defaults to Faces.
@@ -103,18 +97,32 @@ func (m *Mesh) indices(list [][3]int32, face int) [3]int32 {
 
 // Inside implements [Shape] by the parity of the crossings along InsideVector.
 func (m *Mesh) Inside(p geom.Vec) bool {
-	if m.InsideVector == (geom.Vec{}) || !m.Bounds().Contains(p) {
+	if m.InsideVector == (geom.Vec{}) {
 		return false
 	}
-	// A ray through an edge meets two faces at all but the same distance, and crosses once.
-	r := geom.Ray{Origin: p, Dir: m.InsideVector.Unit()}
-	step := float64(0x1p-44 * m.Bounds().Size().MaxAbs())
-	inside := false
-	var hit Hit
-	for t := 0.0; m.Intersect(r, t, math.Inf(1), &hit); t = hit.T + step {
-		inside = !inside
+	// A ray through an edge would count both faces, so it is tilted off the lines that scenes are built on.
+	dir := m.InsideVector.Unit().AddScaled(geom.V(math.Sqrt2, math.E, math.Pi), 1e-7)
+	q := bvh.Query{Tags: counting, Any: true}
+	q.Aim(geom.Ray{Origin: p, Dir: dir}, 0, math.Inf(1))
+	if m.Bounds().Contains(p) {
+		m.search(&q)
 	}
-	return inside
+	return q.Veils%2 == 1
+}
+
+// Shares implements [Painted].
+func (m *Mesh) Shares(shares []Share, _ geom.Vec, hit *Hit) []Share {
+	corners := [3]int32{-1, -1, -1}
+	if m.FaceTextures != nil {
+		corners = m.FaceTextures[hit.Part]
+	}
+	if corners[0] == corners[1] && corners[0] == corners[2] {
+		return append(shares, Share{Texture: int(corners[0]), Weight: 1})
+	}
+	for i, weight := range [3]float64{1 - hit.At.X - hit.At.Y, hit.At.X, hit.At.Y} {
+		shares = append(shares, Share{Texture: int(corners[i]), Weight: weight})
+	}
+	return shares
 }
 
 // UV implements [Mapped].
