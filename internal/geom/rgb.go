@@ -7,10 +7,14 @@ type RGB struct{ R, G, B float64 }
 func Grey(v float64) RGB { return RGB{v, v, v} }
 
 // Add returns a+b.
-func (a RGB) Add(b RGB) RGB { return RGB{a.R + b.R, a.G + b.G, a.B + b.B} }
+func (a RGB) Add(b RGB) RGB {
+	return RGB{float64(a.R) + float64(b.R), float64(a.G) + float64(b.G), float64(a.B) + float64(b.B)}
+}
 
 // Sub returns a-b.
-func (a RGB) Sub(b RGB) RGB { return RGB{a.R - b.R, a.G - b.G, a.B - b.B} }
+func (a RGB) Sub(b RGB) RGB {
+	return RGB{float64(a.R) - float64(b.R), float64(a.G) - float64(b.G), float64(a.B) - float64(b.B)}
+}
 
 // Mul multiplies per channel.
 func (a RGB) Mul(b RGB) RGB { return RGB{float64(a.R * b.R), float64(a.G * b.G), float64(a.B * b.B)} }
@@ -20,7 +24,7 @@ func (a RGB) Scale(s float64) RGB { return RGB{float64(a.R * s), float64(a.G * s
 
 // AddScaled returns a + b·s.
 func (a RGB) AddScaled(b RGB, s float64) RGB {
-	return RGB{a.R + float64(b.R*s), a.G + float64(b.G*s), a.B + float64(b.B*s)}
+	return RGB{float64(a.R) + float64(b.R*s), float64(a.G) + float64(b.G*s), float64(a.B) + float64(b.B*s)}
 }
 
 // Lerp returns a at t = 0 and b at t = 1.

@@ -4,7 +4,7 @@ package geom
 func Clamp(x, low, high float64) float64 { return min(max(x, low), high) }
 
 // Lerp returns a at t = 0 and b at t = 1.
-func Lerp(a, b, t float64) float64 { return a + float64((b-a)*t) }
+func Lerp(a, b, t float64) float64 { return float64(a) + float64((float64(b)-float64(a))*t) }
 
 // Square returns x².
 func Square(x float64) float64 { return float64(x * x) }

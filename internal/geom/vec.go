@@ -3,7 +3,8 @@
 //
 // Its arithmetic gives the same bits on every CPU. Go may fuse x*y+z into one
 // instruction that rounds once, unless the product is converted explicitly, so
-// products are wrapped in float64(). The standard library's Sin, Exp and their
+// products are wrapped in float64(), and so are terms that a caller may have
+// multiplied. The standard library's Sin, Exp and their
 // kin differ between targets, so rendering code calls the ones here.
 package geom
 
@@ -22,10 +23,14 @@ func V(x, y, z float64) Vec { return Vec{x, y, z} }
 func Splat(s float64) Vec { return Vec{s, s, s} }
 
 // Add returns a+b.
-func (a Vec) Add(b Vec) Vec { return Vec{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
+func (a Vec) Add(b Vec) Vec {
+	return Vec{float64(a.X) + float64(b.X), float64(a.Y) + float64(b.Y), float64(a.Z) + float64(b.Z)}
+}
 
 // Sub returns a-b.
-func (a Vec) Sub(b Vec) Vec { return Vec{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+func (a Vec) Sub(b Vec) Vec {
+	return Vec{float64(a.X) - float64(b.X), float64(a.Y) - float64(b.Y), float64(a.Z) - float64(b.Z)}
+}
 
 // Neg returns -a.
 func (a Vec) Neg() Vec { return Vec{-a.X, -a.Y, -a.Z} }
@@ -35,7 +40,7 @@ func (a Vec) Scale(s float64) Vec { return Vec{float64(a.X * s), float64(a.Y * s
 
 // AddScaled returns a + b·s.
 func (a Vec) AddScaled(b Vec, s float64) Vec {
-	return Vec{a.X + float64(b.X*s), a.Y + float64(b.Y*s), a.Z + float64(b.Z*s)}
+	return Vec{float64(a.X) + float64(b.X*s), float64(a.Y) + float64(b.Y*s), float64(a.Z) + float64(b.Z*s)}
 }
 
 // Mul multiplies per component.

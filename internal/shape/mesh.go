@@ -75,6 +75,12 @@ func (m *Mesh) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	return q.Found()
 }
 
+// Describe fills in all of hit but T, for a place on a face.
+func (m *Mesh) Describe(face int, at geom.Vec2, hit *Hit) {
+	a, b, c := m.Corners(face)
+	hit.Normal, hit.Shading, hit.Part, hit.At = c.Sub(a).Cross(b.Sub(a)), m.Smoothed(face, at), face, at
+}
+
 // Smoothed implements [Faceted].
 func (m *Mesh) Smoothed(face int, at geom.Vec2) geom.Vec {
 	if m.Normals == nil {
