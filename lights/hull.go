@@ -216,10 +216,16 @@ func (h *Hull) sides() float64 {
 	return 2
 }
 
-// Bounds implements [Light]. No two hulls have the same beam.
+// Bounds implements [Light]. Hulls of one shape, turned the same way, have the same beam.
 func (h *Hull) Bounds() Bounds {
 	b := Bounds{Box: h.box, Color: h.glow.Scale(h.areas.Total()), Beam: allRound}
-	b.Beam.law = [3]float64{-3, math.NaN()}
+	var form sampling.Seed
+	for i, f := range h.facets {
+		for _, x := range [4]float64{f.normal.X, f.normal.Y, f.normal.Z, h.areas.Share(i)} {
+			form = form.With(uint64(math.Round((x + 1) * 1024)))
+		}
+	}
+	b.Beam.law = form
 	return b
 }
 

@@ -91,17 +91,20 @@ func BallAround(b geom.Box) Ball { return Ball{b.Center(), float64(b.Size().Len(
 
 // Bounds summarise a light for a [Tree].
 type Bounds struct {
-	Box   geom.Box // infinite for a distant light, which no tree can hold
+	Box   geom.Box // infinite for a distant light
 	Color geom.RGB
 	Beam  Beam
 }
+
+// Local reports whether a [Tree] can hold the light: it has a place, and its rays are not all but parallel.
+func (b *Bounds) Local() bool { return b.Box.Finite() && b.Beam.Angle > 0.005 }
 
 // A Beam is the way a light spreads. Lights with equal beams have equal [Light.Falloff].
 type Beam struct {
 	Axis  geom.Vec // unit length
 	Angle float64  // radians from Axis beyond which it is dark; π if it shines all round
 	Edge  float64  // radians over which it goes from bright to dark
-	law   [3]float64
+	law   any // comparable: whatever else the falloff depends on
 }
 
 var allRound = Beam{Axis: geom.Vec{Y: -1}, Angle: math.Pi, Edge: math.Pi}

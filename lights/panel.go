@@ -153,7 +153,7 @@ func (p *Panel) Bounds() Bounds {
 	return Bounds{
 		Box:   geom.Box{Min: p.Center.Sub(corner), Max: p.Center.Add(corner)},
 		Color: p.Power,
-		Beam:  Beam{Axis: p.normal, Angle: float64(p.Spread / 2), Edge: float64(p.Spread / 2), law: [3]float64{-2}},
+		Beam:  Beam{Axis: p.normal, Angle: float64(p.Spread / 2), Edge: float64(p.Spread / 2), law: "panel"},
 	}
 }
 

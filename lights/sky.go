@@ -53,13 +53,19 @@ func (p *Panorama) direction(x, height float64) geom.Vec {
 	return geom.V(float64(across*sin), height, float64(across*cos))
 }
 
-// Pixel returns the pixel in which a unit direction falls.
-func (p *Panorama) Pixel(dir geom.Vec) (x, y int) {
+// place undoes [Panorama.Direction].
+func (p *Panorama) place(dir geom.Vec) (x, y float64) {
 	if !dir.Finite() {
 		return 0, 0
 	}
 	u, v := geom.Atan2(dir.X, dir.Z)/(2*math.Pi)+0.5, geom.Acos(geom.Clamp(dir.Y, -1, 1))/math.Pi
-	return min(int(u*float64(p.Width)), p.Width-1), min(int(v*float64(p.Height)), p.Height-1)
+	return float64(u * float64(p.Width)), float64(v * float64(p.Height))
+}
+
+// Pixel returns the pixel in which a unit direction falls.
+func (p *Panorama) Pixel(dir geom.Vec) (x, y int) {
+	u, v := p.place(dir)
+	return min(int(u), p.Width-1), min(int(v), p.Height-1)
 }
 
 // At returns the colour of a pixel.
@@ -182,9 +188,16 @@ func (s *Sky) Density(at *Receiver, dir geom.Vec) float64 {
 	return s.density(at, dir, s.color(dir))
 }
 
-// Radiance implements [Lamp].
+// Radiance implements [Lamp]. It blends neighbouring pixels, since it is for the eye.
 func (s *Sky) Radiance(r geom.Ray) (radiance geom.RGB, dist float64) {
-	return s.color(r.Dir).Mul(s.Scale), math.Inf(1)
+	p := s.Picture
+	x, y := p.place(s.local(r.Dir))
+	x, y = x+float64(p.Width)-0.5, max(0, y-0.5)
+	column, row := int(x), int(y)
+	blend := func(row int) geom.RGB {
+		return p.At(column%p.Width, row).Lerp(p.At((column+1)%p.Width, row), x-float64(column))
+	}
+	return blend(row).Lerp(blend(min(row+1, p.Height-1)), y-float64(row)).Mul(s.Scale), math.Inf(1)
 }
 
 // Irradiance implements [Lamp].

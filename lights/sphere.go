@@ -202,7 +202,6 @@ func (s *Sphere) Bounds() Bounds {
 		angle := geom.Acos(s.Spot.Outer)
 		b.Beam = Beam{Axis: s.Spot.Axis, Angle: angle, Edge: angle - geom.Acos(s.Spot.Inner)}
 	}
-	b.Beam.law[0] = -1
 	return b
 }
 
