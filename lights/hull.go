@@ -216,6 +216,9 @@ func (h *Hull) sides() float64 {
 	return 2
 }
 
+// Area returns the area that shines outwards.
+func (h *Hull) Area() float64 { return float64(h.sides() * h.areas.Total()) }
+
 // Bounds implements [Light]. Hulls of one shape, turned the same way, have the same beam.
 func (h *Hull) Bounds() Bounds {
 	b := Bounds{Box: h.box, Color: h.glow.Scale(h.areas.Total()), Beam: allRound}

@@ -25,6 +25,7 @@ type Options struct {
 	Alpha         bool              // the background may be clear
 	Omit          Features
 	Exact         bool   // samples must be unbiased, however noisy
+	ByPower       bool   // many lights are chosen by their power alone, not through the light tree
 	Previous      *Stage // of another frame, whose World may serve in part; may be nil
 }
 
