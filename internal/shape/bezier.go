@@ -109,6 +109,14 @@ const overrun = 1e-9
 // Line returns the straight segment from a to b.
 func Line(a, b geom.Vec2) Segment { return Segment{NewBezier(a.X, b.X), NewBezier(a.Y, b.Y)} }
 
+// Start returns the first point.
+func (s *Segment) Start() geom.Vec2 { return geom.Vec2{X: s.X.Controls[0], Y: s.Y.Controls[0]} }
+
+// End returns the last point.
+func (s *Segment) End() geom.Vec2 {
+	return geom.Vec2{X: s.X.Controls[s.X.Degree], Y: s.Y.Controls[s.Y.Degree]}
+}
+
 // At returns the point at u, from 0 to 1.
 func (s *Segment) At(u float64) geom.Vec2 { return geom.Vec2{X: s.X.At(u), Y: s.Y.At(u)} }
 

@@ -18,8 +18,8 @@ type Sor struct {
 
 // NewSor returns the smooth surface through at least four points, whose X is the
 // radius. The first and last only steer; the Y of the others must rise.
-func NewSor(points []geom.Vec2, open bool) *Sor {
-	s := &Sor{Heights: []float64{points[1].Y}, Open: open}
+func NewSor(points []geom.Vec2) *Sor {
+	s := &Sor{Heights: []float64{points[1].Y}}
 	slope := func(i int) float64 {
 		return 2 * points[i].X * (points[i+1].X - points[i-1].X) / (points[i+1].Y - points[i-1].Y)
 	}
