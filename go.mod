@@ -10,3 +10,5 @@ require (
 	golang.org/x/image v0.49.0
 	golang.org/x/sys v0.51.0
 )
+
+require golang.org/x/text v0.45.0 // indirect
