@@ -1,0 +1,7 @@
+package scenes
+
+// Subsurface says how light scatters under translucent surfaces.
+type Subsurface struct {
+	Samples            int // rays for each point that is shaded
+	MillimetresPerUnit float64
+}
