@@ -24,6 +24,9 @@ type Settings struct {
 	MaxTraceLevel int
 	Bailout       float64    // rays that weigh less are not traced
 	Radiosity     *Radiosity // nil if the scene asks for no indirect light
+
+	IridWavelength geom.RGB // of the three channels, in micrometres
+	Waves          int      // sources of the ripples and waves patterns
 }
 
 // Radiosity is what a scene asks of indirect light.

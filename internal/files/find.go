@@ -1,0 +1,213 @@
+// Package files finds the files that a scene names, and decides which of them
+// it may read and write.
+//
+// Names are taken as people write them: with backslashes, in the wrong letter
+// case, or without their extension. Every decision is made on the real path,
+// after links are followed, and that path is what callers get.
+package files
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Kind is what a file is wanted for.
+type Kind uint8
+
+// Only Data has no usual extensions.
+const (
+	Data Kind = iota
+	Include
+	Image // or a density grid
+	Font
+)
+
+var extensions = [...][]string{
+	Include: {".inc", ".pov", ".mcr"},
+	Image: {".png", ".jpg", ".jpeg", ".tga", ".gif", ".bmp", ".tif", ".tiff", ".ppm", ".pgm",
+		".exr", ".hdr", ".iff", ".pot", ".df3"},
+	Font: {".ttf", ".ttc", ".otf"},
+}
+
+// A Finder looks for files on behalf of one scene.
+type Finder struct {
+	// Pending, if set, reports whether a real path is written but not yet on disk.
+	Pending func(path string) bool
+
+	access    Access
+	dir       string
+	sceneDir  string
+	libraries []string // the user's, then the installed ones
+	installed []string
+	own       []string // the folders that may be written
+	allowed   []string // files that the user named
+}
+
+// NewFinder returns a finder that follows the policy.
+func NewFinder(policy Policy) *Finder {
+	dir, _ := filepath.Abs(policy.Dir) // without a working folder, only absolute names are found
+	f := &Finder{access: policy.Access, dir: resolve(dir), installed: Installed()}
+	f.sceneDir = resolve(filepath.Dir(join(f.dir, policy.Scene)))
+	f.own = []string{f.dir, f.sceneDir, resolve(join(f.dir, policy.OutputDir))}
+	for _, library := range policy.Libraries {
+		f.libraries = append(f.libraries, resolve(join(f.dir, slashed(library))))
+	}
+	f.libraries = append(f.libraries, f.installed...)
+	return f
+}
+
+// Find returns the real path of the file that name stands for. It tries the
+// working folder and the libraries, as POV-Ray does; then the folder beside, if
+// any, and the scene's; then all of them again, ignoring case. The error
+// matches [fs.ErrNotExist] or [fs.ErrPermission].
+func (f *Finder) Find(name string, kind Kind, beside string) (string, error) {
+	folders := slices.Concat([]string{f.dir}, f.libraries, []string{join(f.sceneDir, beside), f.sceneDir})
+	var refusal error
+	for candidate := range f.candidates(spellings(name, kind), kind, folders) {
+		real := resolve(candidate)
+		if !f.exists(real) {
+			continue
+		}
+		if f.readable(candidate, real, kind) {
+			return real, nil
+		}
+		refusal = f.refuseReading(name)
+	}
+	if refusal != nil {
+		return "", refusal
+	}
+	return "", &fileError{fmt.Sprintf("cannot find %q in the working folder, beside the scene or on the library paths", name), fs.ErrNotExist}
+}
+
+// candidates yields the paths that a file might have, the most literal first.
+func (f *Finder) candidates(names []string, kind Kind, folders []string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for _, locate := range []func(folder, name string) string{join, joinAnyCase} {
+			for _, folder := range folders {
+				for _, name := range names {
+					if !yield(locate(folder, name)) {
+						return
+					}
+				}
+			}
+		}
+		if kind != Font {
+			return
+		}
+		// A font's folder belongs to the machine that the scene was written on.
+		for _, name := range names {
+			for _, folder := range folders {
+				if !yield(joinAnyCase(folder, path.Base(name))) {
+					return
+				}
+			}
+			if font := systemFont(path.Base(name)); font != "" && !yield(font) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Finder) exists(real string) bool {
+	if f.Pending != nil && f.Pending(real) {
+		return true
+	}
+	info, err := os.Stat(real)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// spellings lists the names to try. Windows ignores trailing dots and blanks.
+func spellings(name string, kind Kind) []string {
+	name = slashed(name)
+	trimmed := strings.TrimRight(name, ". ")
+	var names []string
+	if !usual(trimmed, kind) && (kind == Include || kind == Font) {
+		names = append(names, trimmed+extensions[kind][0])
+	}
+	return slices.Compact(append(names, name, trimmed))
+}
+
+func usual(name string, kind Kind) bool {
+	return slices.Contains(extensions[kind], strings.ToLower(filepath.Ext(name)))
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+func join(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(folder, name)
+}
+
+// joinAnyCase is like join, but respells the parts that exist only in another letter case.
+func joinAnyCase(folder, name string) string { return respell(join(folder, name)) }
+
+func respell(file string) string {
+	folder, base := filepath.Dir(file), filepath.Base(file)
+	if _, err := os.Lstat(file); err == nil || folder == file {
+		return file
+	}
+	folder = respell(folder)
+	entries, _ := os.ReadDir(folder) // an unreadable folder offers no other spelling
+	i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() == base })
+	if i < 0 {
+		i = slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), base) })
+	}
+	if i >= 0 {
+		base = entries[i].Name()
+	}
+	return filepath.Join(folder, base)
+}
+
+// resolve follows the links in as much of an absolute path as exists.
+func resolve(file string) string {
+	if real, err := filepath.EvalSymlinks(file); err == nil {
+		return real
+	}
+	if folder := filepath.Dir(file); folder != file {
+		return filepath.Join(resolve(folder), filepath.Base(file))
+	}
+	return file
+}
+
+// A fileError has a message of its own, and matches one of package fs's errors.
+type fileError struct {
+	msg  string
+	kind error
+}
+
+func (e *fileError) Error() string { return e.msg }
+func (e *fileError) Unwrap() error { return e.kind }
+
+// FindScene returns the real path of the scene itself, which the user named and
+// so may lie anywhere. Its folder becomes the scene's folder.
+func (f *Finder) FindScene(name string) (string, error) {
+	names := []string{name, slashed(name), slashed(name) + ".pov"}
+	for candidate := range f.candidates(names, Include, slices.Concat([]string{f.dir}, f.libraries)) {
+		if real := resolve(candidate); f.exists(real) {
+			f.sceneDir = resolve(filepath.Dir(candidate))
+			f.own[1] = f.sceneDir
+			return real, nil
+		}
+	}
+	if info, err := os.Stat(join(f.dir, name)); err == nil && !info.Mode().IsRegular() {
+		return "", &fileError{fmt.Sprintf("the scene %q is not a plain file", name), fs.ErrNotExist}
+	}
+	return "", &fileError{fmt.Sprintf("cannot find the scene %q", name), fs.ErrNotExist}
+}
+
+// KindOf returns the kind that a name's extension suggests.
+func KindOf(name string) Kind {
+	for kind := Include; kind <= Font; kind++ {
+		if usual(name, kind) {
+			return kind
+		}
+	}
+	return Data
+}

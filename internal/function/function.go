@@ -1,0 +1,86 @@
+// Package function evaluates the formulas that scenes write for surfaces and patterns.
+//
+// A [Func] is a tree of plain data, which can be hashed and inspected, beside a
+// program for a register machine that was compiled from it. Evaluation is safe
+// for concurrent use and allocates nothing. Arithmetic is IEEE's, with no
+// errors: infinities and NaN flow on. Patterns and noise come in through
+// interfaces, so the package depends on neither.
+package function
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A Func is a function of numbers that gives a number.
+type Func struct {
+	Params  int
+	Body    *Node
+	program *program `hash:"-"`
+}
+
+// A Field gives up to five numbers at each point: a pattern, a pigment, a
+// transform or a spline. It must be plain data.
+type Field interface {
+	Channels(p geom.Vec) [5]float64
+}
+
+// Noise is a source of noise in [0,1], by one of the generators 1 to 3. It must be plain data.
+type Noise interface {
+	At(p geom.Vec, generator int) float64
+}
+
+// A Node is an operation and its operands. Trees have no cycles.
+type Node struct {
+	Op    Op
+	Args  []*Node
+	Value float64 // of a Constant
+	Index int     // of a Variable, a Channel, a Builtin, or the counter of a Sum or Product
+	Func  *Func   // of a Call
+	Field Field   // of a Channel
+	Noise Noise   // of a Builtin, whose default generator is Value
+}
+
+// New compiles body. Variables below params are the parameters; the others count sums and products.
+func New(params int, body *Node) *Func {
+	return &Func{Params: params, Body: body, program: compile(params, body)}
+}
+
+// Number returns the node of a constant.
+func Number(value float64) *Node { return &Node{Op: Constant, Value: value} }
+
+// Apply returns the node of a unary or binary operation, working out what is known already.
+func Apply(op Op, args ...*Node) *Node {
+	first, last := args[0], args[len(args)-1]
+	switch {
+	case first.Op == Constant && last.Op == Constant:
+		return Number(op.Of(first.Value, last.Value))
+	case op == Pow && last.Op == Constant && last.Value == 2:
+		return &Node{Op: Square, Args: args[:1]}
+	}
+	return &Node{Op: op, Args: args}
+}
+
+// At evaluates a function whose parameters are x, y and z, or the first of them.
+func (f *Func) At(p geom.Vec) float64 {
+	value, _ := f.Eval(p.X, p.Y, p.Z)
+	return value
+}
+
+// Eval evaluates f; missing arguments are zero. It gives NaN and false if f
+// recurses more than [MaxDepth] deep or takes more than [MaxSteps] calls and terms.
+func (f *Func) Eval(args ...float64) (value float64, finished bool) {
+	m := machine{steps: MaxSteps}
+	value = m.call(f.program, args)
+	if m.steps < 0 {
+		return math.NaN(), false
+	}
+	return value, true
+}
+
+// Limits of one evaluation.
+const (
+	MaxDepth = 1024
+	MaxSteps = 50_000_000
+)

@@ -1,0 +1,1 @@
+#declare White = rgb 1;

@@ -1,0 +1,177 @@
+package pov
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"irradia/internal/function"
+)
+
+// declare reads what follows #declare or #local.
+func (p *parser) declare(local bool) {
+	sym := p.name()
+	if sym.name == "deprecated" && !p.followedBy('=') {
+		sym = p.afterDeprecation()
+	}
+	var cell *value
+	switch {
+	case p.followedBy('['):
+		cell = p.slot(sym)
+	case local:
+		cell = p.local(sym).cell
+	default:
+		cell = sym.visible().cell
+	}
+	depth := sym.variable.depth
+	owner := p.scopes[depth]
+	p.expectMark('=')
+	wait := p.patient()
+	v := p.value(wait, sym)
+	if depth <= p.depth() && p.scopes[depth] == owner { // looking ahead may have ended the macro
+		*cell = v
+	}
+	p.endDeclaration(wait, v.kind == numericValue)
+}
+
+// afterDeprecation skips the rest of `deprecated once "why"` and reads the name.
+func (p *parser) afterDeprecation() *symbol {
+	var l lexeme
+	p.nextLexeme(&l)
+	for l.kind == stringToken || l.kind == wordToken && l.sym.name == "once" {
+		p.nextLexeme(&l)
+	}
+	p.unread(&l)
+	return p.name()
+}
+
+// endDeclaration reads the semicolon, which is only missed where the value might go on.
+func (p *parser) endDeclaration(wait patience, required bool) {
+	end := p.last
+	if p.acceptWith(wait, ";") || !required || p.version < 3.5 {
+		return
+	}
+	if t := p.look(wait); t.kind == numberToken || t.kind == markToken && t.mark != '}' {
+		p.unexpected("';' or an operator")
+	}
+	p.warn(end, "missing ';' after this declaration, which POV-Ray 3.7 refuses")
+}
+
+// value reads anything that a name can stand for. Self is the name being declared, if any.
+func (p *parser) value(wait patience, self *symbol) value {
+	t := p.peek()
+	if t.kind == nameToken && t.value.kind != numericValue && t.value.kind != unset && !p.startsCall() {
+		p.skip()
+		return t.value.copied()
+	}
+	if t.kind == wordToken {
+		if v, ok := p.keywordValue(t.sym, self); ok {
+			return v
+		}
+	}
+	switch {
+	case p.startsString():
+		return valueOfString(p.string())
+	case p.startsColor():
+		return valueOf(p.colorWith(wait))
+	}
+	var n numeric
+	p.sum(&n, reading{size: 1, wait: wait, want: "a value"})
+	if n.size == colorSize {
+		n.roundToSingle()
+	}
+	return valueOf(n)
+}
+
+func (p *parser) keywordValue(keyword, self *symbol) (value, bool) {
+	v := value{kind: otherValue, keyword: keyword}
+	read := grammar.values[keyword.name]
+	switch keyword.name {
+	case "array":
+		v.kind, read = arrayValue, func(p *parser) any { return p.array() }
+	case "function":
+		read = func(p *parser) any { return p.declaredFunction(self) }
+	}
+	if read == nil {
+		return v, false
+	}
+	p.skip()
+	v.data = read(p)
+	return v, true
+}
+
+// startsCall reports whether the pending name is a function or a spline with arguments.
+func (p *parser) startsCall() bool {
+	switch p.tok.value.data.(type) {
+	case *function.Func, *vectorFunction, *spline:
+		return p.followedBy('(')
+	}
+	return false
+}
+
+func (p *parser) undefine() {
+	sym := p.name()
+	switch {
+	case sym.variable == nil:
+		p.warn(p.last, "'%s' is not declared, so #undef does nothing", sym.name)
+	case p.followedBy('['):
+		*p.slot(sym) = value{}
+	default:
+		sym.variable = sym.variable.outer
+	}
+}
+
+// predefine declares the globals that come from the options.
+func (p *parser) predefine(path string) {
+	a := p.options.Animation
+	for name, number := range map[string]float64{
+		"IRRADIA": 1, "image_width": float64(p.options.Width), "image_height": float64(p.options.Height),
+		"clock_delta": sixDigits(a.ClockDelta), "initial_clock": sixDigits(a.InitialClock), "final_clock": sixDigits(a.FinalClock),
+		"frame_number": float64(a.Frame), "initial_frame": float64(a.InitialFrame), "final_frame": float64(a.FinalFrame),
+	} {
+		p.assign(p.symbol(name).visible().cell, floatOf(number))
+	}
+	*p.symbol("input_file_name").visible().cell = valueOfString(path)
+	for i := len(p.options.Declare) - 1; i >= 0; i-- {
+		p.predeclare(p.options.Declare[i])
+	}
+	if p.options.Version != 0 {
+		p.setVersion(position{}, p.options.Version)
+	}
+}
+
+func (p *parser) predeclare(d Declaration) {
+	sym, end := p.lexWord([]byte(d.Name), 0)
+	if end == 0 || end < len(d.Name) || isDigit(d.Name[0]) || sym.reserved {
+		p.fail(position{}, "cannot declare %q: want a name of letters, digits and '_' that is not a reserved word", d.Name)
+	}
+	text := strings.TrimSpace(d.Value)
+	if len(text) >= 2 && text[0] == '"' && text[len(text)-1] == '"' {
+		*sym.visible().cell = valueOfString(text[1 : len(text)-1])
+		return
+	}
+	number, end, ok := scanSigned([]byte(text), 0)
+	switch {
+	case d.Exact && (!ok || end < len(text)):
+		p.fail(position{}, "cannot declare %s: got %q, want a number or a string in double quotes", d.Name, d.Value)
+	case !ok || end < len(text):
+		p.addNote(Note{Msg: "Declare=" + d.Name + "=" + d.Value + " is not a number, and is read as " + formatFloat(number)})
+	}
+	if !d.Exact {
+		number = sixDigits(number)
+	}
+	p.assign(sym.visible().cell, floatOf(number))
+}
+
+// formatFloat prints as C's %g does.
+func formatFloat(f float64) string {
+	if math.IsInf(f, 0) || math.IsNaN(f) {
+		return formatFixed(f, 0, 0)
+	}
+	return strconv.FormatFloat(f, 'g', 6, 64)
+}
+
+func sixDigits(f float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', 6, 64), 64) // it reads all that FormatFloat writes
+	return rounded
+}

@@ -1,0 +1,173 @@
+package pov
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"irradia/internal/files"
+)
+
+// A lookup is one way of asking for a file.
+type lookup struct {
+	name, beside string
+	kind         files.Kind
+}
+
+// A stamp tells one state of a file from the next.
+type stamp struct {
+	path          string
+	size, changed int64
+	written       *writtenFile // if the contents are still in memory
+}
+
+// foundFiles saves a frame from searching for a file twice. Writing a file empties it.
+type foundFiles struct {
+	stamps map[lookup]stamp
+	listed map[string]bool // in the report
+}
+
+func (p *parser) find(pos position, name string, kind files.Kind) (stamp, error) {
+	p.variations++
+	found, key := stateOf[foundFiles](p), lookup{name: name, kind: kind}
+	if pos.src != nil {
+		key.beside = pos.src.dir
+	}
+	if s, ok := found.stamps[key]; ok && s.written == nil {
+		return s, nil
+	}
+	path, err := p.finder.Find(name, kind, key.beside)
+	if err != nil {
+		return stamp{}, err
+	}
+	s, err := p.stampOf(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	put(&found.stamps, key, s)
+	return s, nil
+}
+
+// stampOf notes that the frame reads the file at a real path.
+func (p *parser) stampOf(path string) (stamp, error) {
+	p.noteReading(path)
+	if found := stateOf[foundFiles](p); !found.listed[path] {
+		put(&found.listed, path, true)
+		p.report.Files = append(p.report.Files, path)
+	}
+	if w := p.writtenFile(path); w != nil {
+		return stamp{path: path, size: int64(len(w.data)), written: w}, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{path: path, size: info.Size(), changed: info.ModTime().UnixNano()}, nil
+}
+
+func (p *parser) contents(pos position, s stamp) []byte {
+	if s.written != nil {
+		return s.written.data[:s.size:s.size]
+	}
+	if s.size > maxFileSize {
+		p.fail(pos, "%s holds %d bytes, want at most %d", s.path, s.size, maxFileSize)
+	}
+	data, err := os.ReadFile(s.path)
+	if err != nil {
+		p.fail(pos, "%v", err)
+	}
+	return data
+}
+
+// loadFile finds a file and decodes it. While the file and the comparable
+// variant stay the same, so does the value, from one frame to the next.
+func loadFile[T any](p *parser, pos position, name string, kind files.Kind, variant any, decode func(data []byte) (T, error)) T {
+	s, err := p.find(pos, name, kind)
+	if err != nil {
+		p.failMissing(pos, name, err)
+	}
+	return remember(p, [2]any{s, variant}, func() T {
+		decoded, err := decode(p.contents(pos, s))
+		if err != nil {
+			p.fail(pos, "cannot read %s: %v", p.finder.Shorten(s.path), err)
+		}
+		return decoded
+	})
+}
+
+// withExtension adds the extension that a keyword implies, unless the name is complete without.
+func (p *parser) withExtension(name, extension string) string {
+	longer := strings.TrimRight(name, ". ") + extension
+	if strings.EqualFold(filepath.Ext(name), extension) {
+		return name
+	}
+	if _, err := p.find(p.last, longer, files.Image); err != nil {
+		return name
+	}
+	return longer
+}
+
+func (p *parser) failMissing(pos position, name string, err error) {
+	if pkg := standardPackage(name); pkg != "" && errors.Is(err, fs.ErrNotExist) {
+		p.fail(pos, "%v; it comes with POV-Ray, so install Debian's %s or give its folder with -L", err, pkg)
+	}
+	p.fail(pos, "%v", err)
+}
+
+func (p *parser) loadSource(pos position, s stamp) *source {
+	return remember(p, s, func() *source {
+		return p.checkedSource(pos, p.finder.Shorten(s.path), filepath.Dir(s.path), p.contents(pos, s))
+	})
+}
+
+func (p *parser) checkedSource(pos position, name, dir string, text []byte) *source {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		p.fail(pos, "%s is UTF-16 text, want it saved as UTF-8", name)
+	}
+	return newSource(name, filepath.Base(name), dir, text)
+}
+
+func (p *parser) include(pos position, name string) {
+	s, err := p.find(pos, name, files.Include)
+	var src *source
+	switch {
+	case err == nil:
+		src = p.loadSource(pos, s)
+	case errors.Is(err, fs.ErrNotExist) && standardName(name) == "colors":
+		src = remember(p, "colors.inc", ownColors)
+	default:
+		p.failMissing(pos, name, err)
+	}
+	p.push(frame{kind: fileFrame, src: src, from: pos})
+}
+
+func (p *parser) openScene(path string) {
+	var src *source
+	if text := p.options.Source; text != nil {
+		src = remember(p, [2]string{path, string(text)}, func() *source { return p.checkedSource(position{}, path, "", text) })
+	} else {
+		real, err := p.finder.FindScene(path)
+		if err != nil {
+			p.fail(position{}, "%v", err)
+		}
+		s, err := p.stampOf(real)
+		if err != nil {
+			p.fail(position{}, "%v", err)
+		}
+		src = p.loadSource(position{}, s)
+	}
+	p.utf8, p.last = src.bom, position{src, 0}
+	p.push(frame{kind: fileFrame, src: src})
+	if p.options.Header != "" {
+		p.includeHeader()
+	}
+}
+
+// includeHeader includes a file that the user named, so the scene's limits do not apply to it.
+func (p *parser) includeHeader() {
+	p.finder.Allow(p.options.Header)
+	p.include(position{}, p.options.Header)
+}

@@ -1,0 +1,90 @@
+package pov
+
+import (
+	"bytes"
+	"fmt"
+	"hash/fnv"
+	"unicode/utf8"
+
+	"irradia/internal/sampling"
+)
+
+// A source is the text of one file.
+type source struct {
+	name string // as messages show it
+	dir  string // where its own includes may lie
+	text []byte
+	bom  bool
+	seed sampling.Seed // of its name
+
+	// The place that was resolved last, from which the next is usually not far.
+	knownOffset, knownLine int
+}
+
+// newSource takes the text over. The identity must not depend on where the scene's folder is.
+func newSource(name, identity, dir string, text []byte) *source {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(identity)) // hashes never fail
+	text, bom := bytes.CutPrefix(text, []byte("\ufeff"))
+	return &source{name: name, dir: dir, text: text, bom: bom, seed: sampling.Seed(hash.Sum64())}
+}
+
+// A position is a place in a source. The zero value is no place.
+type position struct {
+	src    *source
+	offset int
+}
+
+// hash is the same for the same place in every frame, whatever the file's line endings.
+func (at position) hash() uint64 {
+	if at.src == nil {
+		return 0
+	}
+	return uint64(at.src.seed.With(uint64(at.src.line(at.offset))))
+}
+
+// A Pos is a place in a file.
+type Pos struct {
+	File      string
+	Line, Col int // from 1; Col counts characters
+}
+
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+func (at position) resolve() Pos {
+	if at.src == nil {
+		return Pos{}
+	}
+	before, _ := at.lineAround()
+	return Pos{File: at.src.name, Line: at.src.line(at.offset), Col: utf8.RuneCount(before) + 1}
+}
+
+// line returns the number of the line that holds offset, which must not split a CRLF.
+func (s *source) line(offset int) int {
+	if offset >= s.knownOffset {
+		s.knownLine += countNewlines(s.text[s.knownOffset:offset])
+	} else {
+		s.knownLine -= countNewlines(s.text[offset:s.knownOffset])
+	}
+	s.knownOffset = offset
+	return s.knownLine + 1
+}
+
+// countNewlines counts CR, LF and CRLF alike.
+func countNewlines(text []byte) int {
+	n := bytes.Count(text, []byte("\n"))
+	if returns := bytes.Count(text, []byte("\r")); returns > 0 {
+		n += returns - bytes.Count(text, []byte("\r\n"))
+	}
+	return n
+}
+
+// lineAround returns the parts of the position's line before and after it.
+func (at position) lineAround() (before, after []byte) {
+	before, after = at.src.text[:at.offset], at.src.text[at.offset:]
+	before = before[bytes.LastIndexAny(before, "\r\n")+1:]
+	if end := bytes.IndexAny(after, "\r\n"); end >= 0 {
+		after = after[:end]
+	}
+	return before, after
+}

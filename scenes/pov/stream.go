@@ -1,0 +1,215 @@
+package pov
+
+// A frame is a run of lexemes that is being read.
+type frame struct {
+	kind     frameKind
+	src      *source
+	recorded []lexeme // of a macro or a loop; a file is lexed as it is read
+	at       int      // index into recorded, or offset into the file
+	from     position // of the #include or the call
+	macro    *symbol
+	open     int // the number of conditionals that were open at the start
+}
+
+type frameKind uint8
+
+// Files and macros have a scope of their own; loops have none.
+const (
+	fileFrame frameKind = iota
+	macroFrame
+	loopFrame
+)
+
+// A token is a lexeme as the grammar sees it.
+type token struct {
+	kind   tokenKind
+	mark   mark
+	word   string // of a wordToken or a markToken
+	sym    *symbol
+	pos    position
+	number float64
+
+	// A nameToken keeps the value that it had when it was read, and where that is stored.
+	value value
+	cell  *value
+	depth int
+}
+
+func (p *parser) push(f frame) {
+	if len(p.frames) == maxFrames {
+		p.fail(f.from, "includes and macro calls are nested more than %d deep; does the recursion end?", maxFrames)
+	}
+	if f.kind != loopFrame && len(p.frames) > 0 {
+		p.openScope()
+	}
+	f.open = len(p.open)
+	p.frames = append(p.frames, f)
+	p.top = &p.frames[len(p.frames)-1]
+}
+
+func (p *parser) pop() {
+	if p.top.kind != loopFrame {
+		p.closeScope()
+	}
+	p.frames = p.frames[:len(p.frames)-1]
+	p.top = &p.frames[len(p.frames)-1]
+	p.variations++
+}
+
+// lexemeHere reads the next lexeme of the innermost frame, which gives an endToken at its end.
+func (p *parser) lexemeHere(l *lexeme) {
+	switch f := p.top; {
+	case f.kind == fileFrame:
+		f.at = p.lex(f.src, f.at, l)
+	case f.at < len(f.recorded):
+		*l = f.recorded[f.at]
+		f.at++
+	default:
+		*l = lexeme{offset: int32(len(f.src.text))}
+	}
+}
+
+// nextLexeme reads the next lexeme, leaving the frames that have ended.
+func (p *parser) nextLexeme(l *lexeme) {
+	for p.lexemeHere(l); l.kind == endToken && len(p.frames) > 1; p.lexemeHere(l) {
+		p.pop()
+	}
+}
+
+// unread puts back the lexeme that was read last.
+func (p *parser) unread(l *lexeme) {
+	if p.top.kind == fileFrame {
+		p.top.at = int(l.offset)
+	} else if l.kind != endToken {
+		p.top.at--
+	}
+}
+
+// placeOf returns the position of the lexeme that was read last.
+func (p *parser) placeOf(l *lexeme) position { return position{p.top.src, int(l.offset)} }
+
+// followedBy reports whether m is written next, after any pending token. It runs nothing.
+func (p *parser) followedBy(m mark) bool {
+	var l lexeme
+	p.lexemeHere(&l)
+	p.unread(&l)
+	return l.mark == m
+}
+
+// A patience says whether directives and macro calls run when the grammar looks
+// ahead, or wait until the construct has ended. Waiting is what ends a
+// declaration that has no semicolon before the next directive uses it.
+// A positive value is one more than the number of conditionals that were open
+// when the construct began; those opened since may still close.
+type patience int
+
+const eager patience = 0
+
+func (p *parser) patient() patience { return patience(len(p.open) + 1) }
+
+// peek returns the next token without consuming it. The pointer is good until the next is fetched.
+func (p *parser) peek() *token { return p.look(eager) }
+
+func (p *parser) look(wait patience) *token {
+	if !p.pending {
+		p.fetch(wait)
+	}
+	return &p.tok
+}
+
+// fetch runs directives and macro calls until a token survives. A directive may itself leave one pending.
+func (p *parser) fetch(wait patience) {
+	var l lexeme
+	for !p.pending {
+		p.tick()
+		p.nextLexeme(&l)
+		t := &p.tok
+		t.kind, t.mark, t.word, t.sym, t.number, t.pos = l.kind, l.mark, markNames[l.mark], l.sym, l.number, p.placeOf(&l)
+		switch {
+		case l.sym == nil:
+			p.pending = true
+		case l.kind == wordToken && l.sym.reserved:
+			t.word, p.pending = l.sym.name, true
+			if l.sym.varies {
+				p.variations++
+			}
+		case wait != eager && (l.kind == wordToken || !l.sym.directive.closes() || len(p.open) < int(wait)):
+			p.unread(&l)
+			t.kind = waitingToken
+			return
+		case l.kind == directiveToken:
+			p.runDirective(l.sym, t.pos)
+		default:
+			p.fetchName(l.sym)
+		}
+	}
+}
+
+// fetchName completes p.tok for a word that is not reserved, or calls the macro of that name.
+func (p *parser) fetchName(sym *symbol) {
+	p.variations++
+	t, v := &p.tok, sym.variable
+	if v == nil || v.cell.kind == unset {
+		t.word, p.pending = sym.name, true
+		return
+	}
+	cell, depth := v.cell, v.depth
+	switch pos := t.pos; cell.kind {
+	case macroValue:
+		p.callMacro(sym, cell.data.(*macro), pos)
+		return
+	case arrayValue:
+		last := p.last
+		cell = p.subscripts(cell)
+		*t, p.last = token{sym: sym, pos: pos}, last
+	}
+	t.kind, t.value, t.cell, t.depth, p.pending = nameToken, *cell, cell, depth, true
+}
+
+// skip consumes the next token.
+func (p *parser) skip() {
+	p.last = p.peek().pos
+	p.pending = false
+}
+
+// pos returns the position of the next token.
+func (p *parser) pos() position { return p.peek().pos }
+
+// word returns the next keyword, punctuation mark or undeclared name, and "" for any other token.
+func (p *parser) word() string { return p.peek().word }
+
+// accept consumes the next token if it is the given word.
+func (p *parser) accept(word string) bool { return p.acceptWith(eager, word) }
+
+// acceptDirectly is like accept, but a directive or macro call that is in the way waits.
+func (p *parser) acceptDirectly(word string) bool { return p.acceptWith(p.patient(), word) }
+
+func (p *parser) acceptWith(wait patience, word string) bool {
+	if p.look(wait).word != word {
+		return false
+	}
+	p.skip()
+	return true
+}
+
+func (p *parser) acceptMark(m mark) bool {
+	if p.peek().mark != m {
+		return false
+	}
+	p.last, p.pending = p.tok.pos, false
+	return true
+}
+
+func (p *parser) expect(word string) {
+	if !p.accept(word) {
+		p.unexpected("'" + word + "'")
+	}
+}
+
+func (p *parser) expectMark(m mark) {
+	if !p.acceptMark(m) {
+		p.unexpected("'" + markNames[m] + "'")
+	}
+}
+
+func (p *parser) optionalComma() { p.acceptMark(',') }
