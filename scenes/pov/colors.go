@@ -40,6 +40,12 @@ func (p *parser) colorWith(wait patience) (c numeric) {
 	} else if _, ok := channelKeywords[word]; !ok {
 		p.expression(&c, reading{size: colorSize, wait: wait, want: "a colour"})
 	}
+	p.endColor(&c, wait)
+	return c
+}
+
+// endColor reads the keywords that override single channels.
+func (p *parser) endColor(c *numeric, wait patience) {
 	for {
 		channel, ok := channelKeywords[p.look(wait).word]
 		if !ok {
@@ -50,7 +56,6 @@ func (p *parser) colorWith(wait patience) (c numeric) {
 	}
 	c.size = colorSize
 	c.roundToSingle()
-	return c
 }
 
 // floatWith reads a float after which directives may have to wait.

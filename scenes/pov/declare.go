@@ -72,13 +72,13 @@ func (p *parser) value(wait patience, self *symbol) value {
 	switch {
 	case p.startsString():
 		return valueOfString(p.string())
-	case p.startsColor():
+	case p.peek().kind == wordToken && p.startsColor():
 		return valueOf(p.colorWith(wait))
 	}
 	var n numeric
 	p.sum(&n, reading{size: 1, wait: wait, want: "a value"})
 	if n.size == colorSize {
-		n.roundToSingle()
+		p.endColor(&n, wait)
 	}
 	return valueOf(n)
 }
