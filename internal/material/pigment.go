@@ -55,6 +55,9 @@ func fieldTraits(pat *pattern.Pattern) traits {
 	return 0
 }
 
+// Opaque reports whether g has no filter or transmit anywhere.
+func (g *Pigment) Opaque() bool { return g.traits&seeThrough == 0 }
+
 // Transformed returns g moved by t, or g itself if that changes nothing. A nil pigment stays nil.
 func (g *Pigment) Transformed(t geom.Transform) *Pigment {
 	if g == nil || g.traits&inSpace == 0 {

@@ -34,6 +34,7 @@ type Layer struct {
 	Pigment *Pigment
 	Normal  *Normal // nil if the layer is smooth
 	Finish  *Finish
+	Quick   *geom.RGBFT // stands in for the pigment in previews; may be nil
 }
 
 // traits tell what is found anywhere below a texture, pigment or normal.

@@ -61,7 +61,7 @@ func (a complexNumber) div(b complexNumber) complexNumber {
 func (a complexNumber) norm() float64 { return a.re*a.re + a.im*a.im }
 
 // Value implements [Field].
-func (f *Fractal) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (f Fractal) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 	z := complexNumber{p.X, p.Y}
 	c := z
 	if f.Julia {
@@ -108,7 +108,7 @@ func magnetStep(kind int, z, c complexNumber) complexNumber {
 	return ratio.mul(ratio)
 }
 
-func (f *Fractal) outside(z complexNumber, step float64) float64 {
+func (f Fractal) outside(z complexNumber, step float64) float64 {
 	switch factor := f.Exterior.Factor; f.Exterior.Kind {
 	case ByOrbit:
 		return step / float64(f.Iterations)
@@ -122,7 +122,7 @@ func (f *Fractal) outside(z complexNumber, step float64) float64 {
 	return f.Exterior.ofPoint(z)
 }
 
-func (f *Fractal) inside(z complexNumber, leastNorm float64) float64 {
+func (f Fractal) inside(z complexNumber, leastNorm float64) float64 {
 	switch factor := f.Interior.Factor; f.Interior.Kind {
 	case ByOrbit:
 		return factor * math.Sqrt(leastNorm)

@@ -1,5 +1,7 @@
 package pattern
 
+import "slices"
+
 // A Map holds things at keys, in rising order, and blends between neighbours.
 // In an average the keys are weights instead.
 type Map[T any] []Entry[T]
@@ -45,4 +47,13 @@ func (m Map[T]) Total() float64 {
 		total += m[i].Key
 	}
 	return total
+}
+
+// With returns the map with f applied to each value. A nil map stays nil.
+func (m Map[T]) With(f func(T) T) Map[T] {
+	m = slices.Clone(m)
+	for i := range m {
+		m[i].Value = f(m[i].Value)
+	}
+	return m
 }

@@ -1,0 +1,276 @@
+package pov
+
+import (
+	"math"
+
+	"irradia/internal/files"
+	"irradia/internal/film"
+	"irradia/internal/geom"
+	"irradia/internal/material"
+	"irradia/internal/pattern"
+)
+
+// imageExtensions holds the extension that each type of image implies. The content decides the format.
+var imageExtensions = map[string]string{
+	"png": ".png", "gif": ".gif", "jpeg": ".jpg", "tga": ".tga", "tiff": ".tif", "bmp": ".bmp", "sys": ".bmp",
+	"ppm": ".ppm", "pgm": ".pgm", "hdr": ".hdr", "exr": ".exr", "pot": ".pot", "iff": ".iff",
+}
+
+// image reads a file name or a function as numbers, which are not decoded unless the scene gives a gamma.
+func (p *parser) image() *pattern.Image { return p.imageOf(false) }
+
+func (p *parser) imageOf(colors bool) *pattern.Image {
+	m := pattern.Image{Curve: film.Linear, Gamma: 1}
+	if p.accept("function") {
+		m.Bitmap = p.functionBitmap()
+	} else {
+		p.imageFile(&m, colors)
+	}
+	return remember(p, imageKey{m.Bitmap, m.Curve, m.Gamma, m.Premultiplied}, func() *pattern.Image { return pattern.NewImage(m) })
+}
+
+type imageKey struct {
+	bitmap        *film.Bitmap
+	curve         film.Curve
+	gamma         float64
+	premultiplied bool
+}
+
+func (p *parser) imageFile(m *pattern.Image, colors bool) {
+	extension, ok := choice(p, imageExtensions)
+	if !ok {
+		if extension = ".png"; !p.startsString() {
+			p.unexpected("an image, such as png \"name\"")
+		}
+	}
+	pos := p.pos()
+	m.Bitmap = loadFile(p, pos, p.withExtension(p.fileName(), extension), files.Image, nil, film.Decode)
+	m.Premultiplied = m.Bitmap.Premultiplied
+	decoded := colors && p.decodesColors(m.Bitmap)
+	if decoded {
+		m.Curve = m.Bitmap.Curve
+	}
+	p.modifiers(func(word string) bool {
+		switch word {
+		case "gamma":
+			m.Curve, decoded = p.imageCurve(), colors
+		case "premultiplied":
+			m.Premultiplied = p.bool()
+		default:
+			return false
+		}
+		return true
+	})
+	if decoded && p.workingGamma() != 0 {
+		m.Gamma = p.workingGamma()
+	}
+}
+
+// decodesColors reports whether the colours of an image are decoded although the scene gives it no gamma.
+func (p *parser) decodesColors(b *film.Bitmap) bool {
+	if !p.legacy() {
+		return b.Tagged || b.Format != film.PPM
+	}
+	return b.Tagged && p.workingGamma() != 0
+}
+
+func (p *parser) imageCurve() film.Curve {
+	if p.accept("srgb") {
+		return film.SRGB
+	}
+	pos := p.pos()
+	gamma := p.floatFor("a gamma")
+	if !(gamma > 0) {
+		p.fail(pos, "got %g, want a gamma above 0", gamma)
+	}
+	return film.Curve(gamma)
+}
+
+// maxFunctionPixels limits the image that a function fills.
+const maxFunctionPixels = 1 << 26
+
+// functionBitmap reads "width, height { ... }", and samples the unit square with y = 0 in the top row.
+func (p *parser) functionBitmap() *film.Bitmap {
+	b := &film.Bitmap{Bits: 16, Channels: 1, Grey: true, Curve: film.Linear}
+	b.Width = p.wholeNumber("a width", 1, maxFunctionPixels)
+	p.optionalComma()
+	b.Height = p.wholeNumber("a height", 1, maxFunctionPixels/b.Width)
+	p.expect("{")
+	channels := p.imageFunction(b)
+	p.closeBlock()
+	b.Words = make([]uint16, 0, b.Width*b.Height*b.Channels)
+	for y := range b.Height {
+		p.poll()
+		for x := range b.Width {
+			values := channels(geom.V(float64(x)/float64(max(b.Width-1, 1)), float64(y)/float64(max(b.Height-1, 1)), 0))
+			for _, v := range values[:b.Channels] {
+				b.Words = append(b.Words, wrappedWord(v))
+			}
+		}
+	}
+	return b
+}
+
+// imageFunction reads the body of a function image, and gives b the channels that it needs.
+func (p *parser) imageFunction(b *film.Bitmap) func(geom.Vec) [4]float64 {
+	if p.accept("pigment") {
+		g := p.pigment()
+		if b.Grey, b.Channels = false, 3; !g.Opaque() {
+			b.HasAlpha, b.Channels = true, 4
+		}
+		return func(at geom.Vec) [4]float64 {
+			c := g.At(at, &material.Site{Point: at})
+			return [4]float64{c.R, c.G, c.B, 1 - c.Transmit}
+		}
+	}
+	var field interface{ At(geom.Vec) float64 }
+	if p.accept("pattern") {
+		field = p.barePattern()
+	} else {
+		field = p.functionBody()
+	}
+	return func(at geom.Vec) [4]float64 { return [4]float64{field.At(at)} }
+}
+
+// wrappedWord scales v to 16 bits, wrapping round outside [0,1]. NaN and the infinities give 0.
+func wrappedWord(v float64) uint16 {
+	if scaled := math.Mod(v*math.MaxUint16, 1<<16); !math.IsNaN(scaled) {
+		return uint16(int(scaled))
+	}
+	return 0
+}
+
+var (
+	mapTypes            = map[int]pattern.Projection{0: pattern.OnPlane, 1: pattern.OnSphere, 2: pattern.OnCylinder, 5: pattern.OnTorus}
+	imageInterpolations = map[int]pattern.Interpolation{
+		0: pattern.Nearest, 1: pattern.Nearest, 2: pattern.Linear, 3: pattern.CatmullRom, 4: pattern.InverseSquare,
+	}
+)
+
+var slideItems = table[pattern.Slide]{
+	"once": func(_ *parser, s *pattern.Slide) { s.Once = true },
+	"interpolate": func(p *parser, s *pattern.Slide) {
+		s.Interpolation = imageInterpolations[p.wholeNumber("an interpolation", 0, 4)]
+	},
+	"map_type": func(p *parser, s *pattern.Slide) {
+		pos, kind := p.pos(), p.int()
+		onto, ok := mapTypes[kind]
+		if !ok {
+			p.fail(pos, "got %d, want a map type: 0, 1, 2 or 5", kind)
+		}
+		s.Onto = onto
+	},
+}
+
+var channelNames = map[string]pattern.Channel{
+	"use_color": pattern.GreyChannel, "use_colour": pattern.GreyChannel,
+	"use_alpha": pattern.TransmitChannel, "use_index": pattern.IndexChannel,
+}
+
+// slide reads an opening brace, an image and its modifiers, of which other reads the particular ones.
+func (p *parser) slide(s *pattern.Slide, colors bool, other func(word string) bool) {
+	p.expect("{")
+	p.modifiers(func(word string) bool { return slideItems.apply(p, s, word) }) // old scenes put them first
+	s.Image = p.imageOf(colors)
+	p.modifiers(func(word string) bool { return slideItems.apply(p, s, word) || other(word) })
+}
+
+func (p *parser) imageMap() *pattern.ImageMap {
+	m := new(pattern.ImageMap)
+	p.slide(&m.Slide, true, func(word string) bool {
+		switch word {
+		case "filter", "alpha":
+			p.imageTransparency(m, &m.Filter, func(c *geom.RGBFT) *float64 { return &c.Filter })
+		case "transmit":
+			p.imageTransparency(m, &m.Transmit, func(c *geom.RGBFT) *float64 { return &c.Transmit })
+		default:
+			return word == "use_color" || word == "use_colour"
+		}
+		return true
+	})
+	p.closeBlock()
+	return m
+}
+
+// imageTransparency reads "all amount" or "index, amount". The amount replaces a palette's own.
+func (p *parser) imageTransparency(m *pattern.ImageMap, added *float64, channel func(*geom.RGBFT) *float64) {
+	if m.Palette == nil {
+		for i := range m.Image.Bitmap.Palette {
+			m.Palette = append(m.Palette, m.Image.PaletteColor(i))
+		}
+	}
+	entries := m.Palette
+	if !p.accept("all") {
+		if entries == nil {
+			p.unexpected("all, since the image has no palette")
+		}
+		index := p.wholeNumber("an index", 0, 255)
+		entries = entries[min(index, len(entries)):min(index+1, len(entries))]
+	}
+	p.optionalComma()
+	amount := p.floatFor("an amount")
+	if m.Palette == nil {
+		*added = amount
+	}
+	for i := range entries {
+		*channel(&entries[i]) = amount
+	}
+}
+
+func (p *parser) imagePattern() *pattern.ImageField {
+	f := new(pattern.ImageField)
+	p.slide(&f.Slide, false, func(word string) bool { return setChannel(f, word) })
+	p.closeBlock()
+	if f.Channel == pattern.IndexChannel { // POV-Ray accepts it here, to no effect
+		f.Channel = pattern.GreyChannel
+	}
+	return f
+}
+
+func setChannel(f *pattern.ImageField, word string) bool {
+	channel, ok := channelNames[word]
+	if ok {
+		f.Channel = channel
+	}
+	return ok
+}
+
+func (p *parser) bumpMap(amount *float64) *pattern.BumpMap {
+	b := new(pattern.BumpMap)
+	p.slide(&b.Slide, false, func(word string) bool {
+		if word != "bump_size" {
+			return setChannel(&b.ImageField, word)
+		}
+		*amount = p.float()
+		return true
+	})
+	p.closeBlock()
+	return b
+}
+
+func (p *parser) materialMap() *material.Texture {
+	m := &pattern.MaterialMap{ImageField: pattern.ImageField{Channel: pattern.IndexChannel}}
+	var textures []*material.Texture
+	placement := geom.Identity()
+	p.slide(&m.Slide, false, func(word string) bool {
+		if t, ok := p.transformation(word); ok {
+			placement = placement.Then(t)
+		} else if word == "texture" {
+			textures = append(textures, p.texture())
+		} else {
+			return word == "use_index" || word == "use_color" || word == "use_colour"
+		}
+		return true
+	})
+	if m.Count = len(textures); m.Count == 0 {
+		p.unexpected("a texture")
+	}
+	p.closeBlock()
+	return p.blendOf(m, textures...).Transformed(placement)
+}
+
+func (p *parser) densityFile() pattern.Voxels {
+	p.expect("df3")
+	pos := p.pos()
+	return pattern.Voxels{Grid: loadFile(p, pos, p.withExtension(p.fileName(), ".df3"), files.Image, nil, pattern.DecodeGrid)}
+}

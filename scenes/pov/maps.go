@@ -1,0 +1,97 @@
+package pov
+
+import (
+	"irradia/internal/geom"
+	"irradia/internal/material"
+	"irradia/internal/pattern"
+)
+
+type (
+	colorMap   = pattern.Map[geom.RGBFT]
+	pigmentMap = pattern.Map[*material.Pigment]
+	normalMap  = pattern.Map[*material.Normal]
+	slopeMap   = pattern.Map[material.Slope]
+	textureMap = pattern.Map[*material.Texture]
+)
+
+// readMap reads "{ NAME }" or "{ [key ...] ... }". entry reads what follows a key, and appends it.
+func readMap[T any](p *parser, entry func(m pattern.Map[T], key float64) pattern.Map[T]) pattern.Map[T] {
+	p.expect("{")
+	m, named := declared[pattern.Map[T]](p)
+	for !named && p.accept("[") {
+		key := p.floatFor("a key")
+		p.optionalComma()
+		m = entry(m, key)
+		p.expect("]")
+		p.optionalComma()
+	}
+	if len(m) == 0 {
+		p.unexpected("'[' or the name of a map of this kind")
+	}
+	p.closeBlock()
+	return m
+}
+
+// mapOf reads a map whose entries hold one value each.
+func mapOf[T any](p *parser, value func() T) pattern.Map[T] {
+	return readMap(p, func(m pattern.Map[T], key float64) pattern.Map[T] {
+		return append(m, pattern.Entry[T]{Key: key, Value: value()})
+	})
+}
+
+// colorMap reads entries "[key colour]" and, from old scenes, "[key key colour colour]".
+func (p *parser) colorMap() colorMap {
+	return readMap(p, func(m colorMap, key float64) colorMap {
+		if p.startsColor() {
+			return append(m, colorMap{{Key: key, Value: p.color()}}...)
+		}
+		n := p.numeric()
+		if p.optionalComma(); n.size > 1 || p.word() == "]" {
+			n.promote(colorSize)
+			color := geom.RGBFT{RGB: geom.RGB{R: n.v[0], G: n.v[1], B: n.v[2]}, Filter: n.v[3], Transmit: n.v[4]}
+			return append(m, colorMap{{Key: key, Value: color}}...)
+		}
+		first := p.color()
+		p.optionalComma()
+		return append(m, colorMap{{Key: key, Value: first}, {Key: n.v[0], Value: p.color()}}...)
+	})
+}
+
+func (p *parser) slopeMap() slopeMap {
+	return mapOf(p, func() material.Slope {
+		v := p.vector2()
+		return material.Slope{Height: v.X, Rise: v.Y}
+	})
+}
+
+func (p *parser) pigmentMap(start pigmentDraft) pigmentMap {
+	return mapOf(p, func() *material.Pigment {
+		d := start
+		p.pigmentBody(&d)
+		return p.builtPigment(&d)
+	})
+}
+
+func (p *parser) normalMap() normalMap {
+	return mapOf(p, func() *material.Normal {
+		d := p.defaultNormal()
+		p.normalBody(&d)
+		return p.builtNormal(&d)
+	})
+}
+
+func (p *parser) textureMap() textureMap { return mapOf(p, p.textureBody) }
+
+// listOf reads up to length blocks that start with keyword, and fills the list up with missing.
+func listOf[T any](p *parser, length int, keyword string, block, missing func() T) pattern.Map[T] {
+	values := make([]T, length)
+	for i := range values {
+		if !p.accept(keyword) {
+			values[i] = missing()
+			continue
+		}
+		values[i] = block()
+		p.optionalComma()
+	}
+	return pattern.List(values...)
+}
