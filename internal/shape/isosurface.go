@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
 )
 
 // A Field gives each point a number. It is safe for concurrent use.
@@ -20,7 +21,6 @@ type Isosurface struct {
 
 	Accuracy    float64 // thinner features may be missed
 	MaxGradient float64 // the field is taken to change no faster; where it does, there may be holes
-	Adaptation  float64 // if not zero, a steeper slope on a ray raises MaxGradient to this multiple of it
 }
 
 // Bounds implements [Shape].
@@ -49,7 +49,7 @@ func (s *Isosurface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		return false
 	}
 	speed := r.Dir.Len()
-	search := isoSearch{surface: s, ray: r, speed: speed, sign: 1, steepest: s.MaxGradient * speed, shortest: s.Accuracy / speed}
+	search := isoSearch{surface: s, ray: r, sign: 1, steepest: s.MaxGradient * speed, shortest: s.Accuracy / speed}
 	first := search.sample(within.enter)
 	if walls.enter > tMin {
 		if first.value < 0 && !s.Open {
@@ -63,7 +63,9 @@ func (s *Isosurface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		search.sign, first.value = -1, -first.value
 	}
 	if t, ok := search.root(first, search.sample(within.leave)); ok && t > tMin && t < tMax {
-		*hit = Hit{T: t, Normal: s.gradient(r.At(t))}
+		if *hit = (Hit{T: t, Normal: s.gradient(r.At(t))}); hit.Normal == (geom.Vec{}) {
+			hit.Normal = r.Dir.Scale(-search.sign)
+		}
 		return true
 	}
 	return search.sign < 0 && !s.Open && walls.leave < tMax && s.hitWall(r, walls.leave, hit)
@@ -83,17 +85,32 @@ func (s *Isosurface) hitWall(r geom.Ray, t float64, hit *Hit) bool {
 func (s *Isosurface) gradient(p geom.Vec) geom.Vec {
 	step := s.Accuracy
 	ahead := geom.V(s.at(geom.V(p.X+step, p.Y, p.Z)), s.at(geom.V(p.X, p.Y+step, p.Z)), s.at(geom.V(p.X, p.Y, p.Z+step)))
-	if gradient := ahead.Sub(geom.Splat(s.at(p))); gradient.Finite() && gradient != (geom.Vec{}) {
-		return gradient
+	if rise := ahead.Sub(geom.Splat(s.at(p))); rise.Finite() {
+		return rise.Scale(1 / step)
 	}
-	return geom.Vec{X: 1}
+	return geom.Vec{}
+}
+
+// SampledGradient returns the steepest slope of the field among samples near the surface.
+func (s *Isosurface) SampledGradient() (steepest float64) {
+	const samples, near = 4096, 0.1 // a share of the container
+	size := s.Container.Size()
+	for i := range uint64(samples) {
+		seed := sampling.Seed(0).With(i)
+		across, up := seed.Vec2(), seed.With(1).Vec2()
+		p := s.Container.Min.Add(size.Mul(geom.V(across.X, across.Y, up.X)))
+		slope := s.gradient(p).Len()
+		if slope > steepest && math.Abs(s.at(p)) < near*size.MaxAbs()*slope {
+			steepest = slope
+		}
+	}
+	return steepest
 }
 
 // An isoSearch looks for the first root along one ray.
 type isoSearch struct {
 	surface  *Isosurface
 	ray      geom.Ray
-	speed    float64
 	sign     float64 // makes the field positive where the ray starts
 	steepest float64 // the bound on the slope, per unit of the ray's parameter
 	shortest float64 // Accuracy in that unit
@@ -108,7 +125,6 @@ func (s *isoSearch) root(a, b sample) (float64, bool) {
 	waiting := 0
 	for {
 		length := b.t - a.t
-		s.adapt(math.Abs(b.value-a.value), length)
 		short := length < s.shortest || waiting == len(ends)
 		switch {
 		case short && b.value < 0:
@@ -122,12 +138,5 @@ func (s *isoSearch) root(a, b sample) (float64, bool) {
 			waiting--
 			a, b = b, ends[waiting]
 		}
-	}
-}
-
-func (s *isoSearch) adapt(rise, length float64) {
-	const mostGrowth = 100 // a jump in the field would raise the bound without end
-	if k := s.surface.Adaptation; k != 0 && rise > s.steepest*length {
-		s.steepest = min(k*rise/length, mostGrowth*s.surface.MaxGradient*s.speed)
 	}
 }

@@ -115,7 +115,10 @@ func (s *SphereSweep) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	// A ray that starts inside leaves the solid when it leaves one piece without being in another.
 	for search.inside && search.best.t > search.from && search.best.t < tMax {
 		search.from = search.best.t
-		s.tree.Along(r, search.from, search.from, visit)
+		s.tree.At(r.At(search.from), func(i int) bool {
+			search.meet(&s.Pieces[i])
+			return true
+		})
 	}
 	best := search.best
 	if best.piece == nil || best.t >= tMax {
