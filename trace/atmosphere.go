@@ -5,11 +5,15 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
+	"irradia/lights"
 	"irradia/scenes"
 )
 
 // air tells which rays may meet fog, rainbows or media.
-type air struct{ viewed, gathered bool }
+type air struct {
+viewed, gathered bool
+spotlights []*lights.Source // if not nil, no other light reaches media
+}
 
 func (s *Stage) newAir() air {
 	atmosphere := &s.Scene.Atmosphere
@@ -19,7 +23,7 @@ func (s *Stage) newAir() air {
 		hazy = body != nil && len(body.Interior.Media) > 0
 	}
 	hazy = hazy && s.has(Volumes)
-	return air{viewed: hazy, gathered: hazy && s.Radiosity != nil && s.Radiosity.Media}
+	return air{viewed: hazy, gathered: hazy && s.Radiosity != nil && s.Radiosity.Media, spotlights: spotlights(s.Scene)}
 }
 
 // hazy reports whether the sample under way may meet fog, rainbows or media.
@@ -142,13 +146,17 @@ func rainbow(bow *scenes.Rainbow, dir geom.Vec, length float64, seed sampling.Se
 		}
 	}
 	if around > bow.Falloff {
-		color.Transmit = geom.Lerp(color.Transmit, 1, (around-bow.Falloff)/(bow.Arc-bow.Falloff))
+		color.Transmit = geom.Lerp(color.Transmit, 1, geom.Smoothstep((around-bow.Falloff)/(bow.Arc-bow.Falloff)))
 	}
-	return veil(color, geom.Exp(-length/bow.Distance))
+	// Unlike a fog's, a rainbow's filter fades with it.
+	open := max(geom.Exp(-length/bow.Distance), color.Transmit)
+	color.Filter *= 1 - open
+	return veil(color, open)
 }
 
 // Streams of a beam's seed.
 const (
 	rainbowStream = 1<<33 + iota
 	mediaStream
+	subsurfaceStream
 )

@@ -47,11 +47,11 @@ func isSheet(s shape.Shape) bool {
 }
 
 func (s *Stage) newMatte(texture *material.Texture) *matte {
-	if !texture.Uniform() || !texture.Opaque() || len(texture.Layers) != 1 || !s.has(Lighting) {
+	if !texture.Uniform() || !texture.Opaque() || len(texture.Layers) != 1 || !s.has(Lighting|Patterns) {
 		return nil
 	}
 	color, f := texture.Layers[0].Color.RGB, texture.Layers[0].Finish
-	if !lambertian(f) || hasHighlights(f) || f.Reflects() {
+	if !lambertian(f) || hasHighlights(f) || f.Reflects() || !f.Translucency.IsBlack() {
 		return nil
 	}
 	return &matte{albedo: color.Scale(f.Diffuse), glow: color.Mul(s.glowOf(f))}

@@ -41,13 +41,14 @@ type passage struct {
 // It reports whether the beam was trapped by total reflection.
 func (t *Tracer) transmit(b *beam, normal geom.Vec, cover geom.RGB, share float64, first int) (trapped bool) {
 	p := passage{normal: normal, cover: cover, faded: geom.Grey(share), weight: b.weight * largestChannel(cover)}
-	if !(p.weight >= t.Stage.Scene.Settings.Bailout) || cover.IsBlack() {
+	if !(p.weight >= t.Stage.Scene.Settings.Bailout) || cover.IsBlack() || !t.Stage.has(Transmission) {
 		return false
 	}
 	crossed := solidOf(t.hit.Surface)
 	if find(b.inside, crossed) >= 0 {
 		p.faded = fade(crossed.interior(), t.hit.T).Scale(share)
 	}
+	p.faded = p.faded.Scale(1 - crossed.interior().Loss)
 	p.inside = t.toggle(b.inside, crossed)
 	p.from, p.to = newest(b.inside), newest(p.inside)
 	bands := max(p.from.DispersionSamples, p.to.DispersionSamples)
@@ -96,11 +97,13 @@ func (t *Tracer) refract(b *beam, p *passage, first int) (trapped bool) {
 }
 
 // hue returns the share of white light in one of several bands, from violet to red.
+// Each channel is a parabola, with a small second one for red, fitted to POV-Ray's pictures.
 func hue(band, bands int) geom.RGB {
 	from, to := float64(band)/float64(bands), float64(band+1)/float64(bands)
-	return spectrumUpTo(to).Sub(spectrumUpTo(from))
+	share := func(start, end float64) float64 {
+		upTo := func(x float64) float64 { return geom.Smoothstep((x - start) / (end - start)) }
+		return (upTo(to) - upTo(from)) / (upTo(1) - upTo(0))
+	}
+	return geom.RGB{R: 0.04*share(-0.019, 0.176) + 0.96*share(0.543, 1.022), G: share(0.322, 0.842), B: share(-0.022, 0.537)}
 }
 
-func spectrumUpTo(x float64) geom.RGB {
-	return geom.RGB{R: geom.Smoothstep((x - 0.5) / 0.4), G: geom.Smoothstep((x - 0.25) / 0.45), B: geom.Smoothstep(x / 0.4)}
-}

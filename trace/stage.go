@@ -37,15 +37,19 @@ const (
 	Lighting Features = 1 << iota // without it surfaces show their pigment
 	Shadows
 	AreaLights
+	Patterns // without them a quick colour stands in, where a layer has one
+	Transmission
 	Bumps
-	Mirrors // reflected, refracted and transmitted rays
+	Reflection
 	Volumes // fog, rainbows, media and subsurface light
 )
 
 // OmittedAt returns what POV-Ray leaves out at a quality level from 0 to 11.
 // Below 9 it has no indirect light either.
 func OmittedAt(level int) (omitted Features) {
-	for feature, from := range map[Features]int{Lighting: 2, Shadows: 4, AreaLights: 5, Bumps: 8, Mirrors: 8, Volumes: 9} {
+	for feature, from := range map[Features]int{
+Lighting: 2, Shadows: 4, AreaLights: 5, Patterns: 6, Transmission: 6, Bumps: 8, Reflection: 8, Volumes: 9,
+} {
 		if level < from {
 			omitted |= feature
 		}

@@ -37,6 +37,10 @@ func (t *Tracer) shadeSurface(b *beam) {
 		return
 	}
 	t.spot.Normal = t.coats[0].normal
+	if !s.has(Lighting) {
+		t.emit(b, t.coats[0].color)
+		return
+	}
 	var glow, albedo geom.RGB
 	for i := range t.coats {
 		c := &t.coats[i]
@@ -72,7 +76,7 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 		shown := cover.Scale(share.Weight)
 		t.coats = append(t.coats, coat{f, color.RGB, normal, shown, shown.Mul(color.RGB).Scale(s.opacity(color))})
 		cover = cover.Mul(passing(color))
-		if f.Reflects() {
+		if f.Reflects() && s.has(Reflection) {
 			mirrors = true
 			if f.ConserveEnergy && !cover.IsBlack() {
 				kept := geom.Grey(1).Sub(t.reflectance(b, &t.coats[len(t.coats)-1]))
@@ -81,7 +85,7 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 		}
 	}
 	if cover.IsBlack() && !mirrors || len(t.coats) == top ||
-		!s.has(Mirrors) || b.level >= s.Scene.Settings.MaxTraceLevel || b.crossings >= maxCrossings {
+		b.level >= s.Scene.Settings.MaxTraceLevel || b.crossings >= maxCrossings {
 		return
 	}
 	trapped := t.transmit(b, t.coats[top].normal, cover, share.Weight, first)
@@ -122,15 +126,16 @@ func (t *Tracer) receive(b *beam, smooth geom.Vec, albedo geom.RGB) {
 // lightCoats returns the direct light that the coats send along b.
 func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
 	at := &t.spot
-	if !t.Stage.has(Lighting) {
-		return t.unlit()
-	}
 	twoSided := at.Surface.Flags&scenes.DoubleIlluminate != 0
 	plain, lit := !twoSided, false
 	at.Behind = twoSided
 	for i := range t.coats {
 		c := &t.coats[i]
 		f := c.finish
+		if t.translucent(c) {
+			sum = sum.AddScaled(c.body.Mul(t.scatteredIrradiance(b, c)), f.Diffuse)
+			c.body, plain = geom.RGB{}, false
+		}
 		shiny := t.purpose == viewing && hasHighlights(f)
 		if c.body.IsBlack() && !shiny {
 			continue
@@ -152,11 +157,3 @@ func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
 	return sum
 }
 
-// unlit returns what the coats lack, beyond their glow, to show their pigments in full.
-func (t *Tracer) unlit() (sum geom.RGB) {
-	for i := range t.coats {
-		c := &t.coats[i]
-		sum = sum.Add(c.body.Mul(geom.Grey(1).Sub(t.Stage.glowOf(c.finish))))
-	}
-	return sum
-}
