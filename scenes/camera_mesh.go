@@ -15,8 +15,6 @@ type MeshCamera struct {
 	Layout       MeshLayout
 	RaysPerPixel int     // at least 1
 	Reach        float64 // of its rays; may be infinite
-	Offset       float64 // of a ray's start from its face, along the normal
-	Reversed     bool    // rays run against the normals
 	Smooth       bool    // ByUV uses the smoothed normals
 
 	charted sync.Once   `hash:"-"`
@@ -40,9 +38,19 @@ const (
 	ByUV                         // the picture is the square of texture coordinates
 )
 
-// Ray returns ray number index through (x, y), in pixels of a picture of the
-// given size. It reports false if no face serves that place.
-func (c *MeshCamera) Ray(x, y float64, width, height, index int) (geom.Ray, bool) {
+// MeshRay returns ray number index of c.Mesh through (x, y), in pixels of a picture
+// of the given size. It reports false if no face serves that place. The ray starts
+// Location.Z above its face, and runs against the normal if Direction.Z is negative.
+func (c *Camera) MeshRay(x, y float64, width, height, index int) (geom.Ray, bool) {
+	ray, ok := c.Mesh.ray(x, y, width, height, index)
+	ray.Origin = ray.At(c.Location.Z)
+	if c.Direction.Z < 0 {
+		ray.Dir = ray.Dir.Neg()
+	}
+	return ray, ok
+}
+
+func (c *MeshCamera) ray(x, y float64, width, height, index int) (geom.Ray, bool) {
 	if c.Layout == ByUV {
 		return c.rayAtUV(geom.Vec2{X: x / float64(width), Y: 1 - y/float64(height)})
 	}
@@ -71,12 +79,8 @@ func (c *MeshCamera) rayFrom(m *PlacedMesh, face int, at geom.Vec2) (geom.Ray, b
 		hit.Normal = hit.Shading
 	}
 	a, b, third := m.Mesh.Corners(face)
-	normal := hit.Normal.Unit()
-	origin := a.Lerp(b, at.X).AddScaled(third.Sub(a), at.Y).AddScaled(normal, c.Offset)
-	if c.Reversed {
-		normal = normal.Neg()
-	}
-	ray := geom.Ray{Origin: m.Transform.Forward.Point(origin), Dir: m.Transform.Normal(normal)}
+	origin := a.Lerp(b, at.X).AddScaled(third.Sub(a), at.Y)
+	ray := geom.Ray{Origin: m.Transform.Forward.Point(origin), Dir: m.Transform.Normal(hit.Normal)}
 	return ray, ray.Dir.Len2() > 0.5
 }
 

@@ -42,7 +42,7 @@ func (s *Stage) newView() view {
 func (s *Stage) steadyRay(v *view, x, y float64) (geom.Ray, bool) {
 	camera := &s.Scene.Camera
 	if camera.Mesh != nil {
-		return camera.Mesh.Ray(x, y, s.Width, s.Height, 0)
+		return camera.MeshRay(x, y, s.Width, s.Height, 0)
 	}
 	return camera.Ray(x*v.perWidth-0.5, 0.5-y*v.perHeight)
 }
@@ -129,7 +129,7 @@ func (s *Stage) clearIfAlpha(share float64) float64 {
 func (s *Stage) cameraRay(x, y float64, lens geom.Vec2, index int) (ray geom.Ray, reach float64, ok bool) {
 	camera := &s.Scene.Camera
 	if m := camera.Mesh; m != nil {
-		ray, ok = m.Ray(x, y, s.Width, s.Height, index%m.RaysPerPixel)
+		ray, ok = camera.MeshRay(x, y, s.Width, s.Height, index%m.RaysPerPixel)
 		return ray, m.Reach, ok
 	}
 	a, b := x*s.view.perWidth-0.5, 0.5-y*s.view.perHeight

@@ -22,12 +22,12 @@ func (t *Tracer) translucent(c *coat) bool {
 // density of z/d³, so only the rest is left as their weight. Dividing by the sum
 // of the weights keeps the pigment's colour under even light.
 func (t *Tracer) scatteredIrradiance(b *beam, c *coat) geom.RGB {
-	settings := &t.Stage.Scene.Settings
+	settings := t.Stage.Scene.Settings.Subsurface
 	path := c.finish.Translucency.Scale(1 / settings.MillimetresPerUnit)
 	decay := geom.RGB{R: decayRate(c.color.R, path.R), G: decayRate(c.color.G, path.G), B: decayRate(c.color.B, path.B)}
 	source, depth := t.buriedSource((path.R + path.G + path.B) / 3)
 	var sum, total geom.RGB
-	for i := range settings.Subsurface.Samples {
+	for i := range settings.Samples {
 		dir := sampling.Sphere(sampling.Sobol(uint32(i), b.seed.With(subsurfaceStream)))
 		exit := &t.shadowHit
 		if !t.cast(geom.Ray{Origin: source, Dir: dir}, math.Inf(1), 0, exit) || solidOf(exit.Surface) != solidOf(t.hit.Surface) {

@@ -1,0 +1,214 @@
+package trace_test
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/scenes/pov"
+	"irradia/trace"
+)
+
+// needle is a camera all of whose rays run along the z axis from -5.
+const needle = "camera { orthographic location -5*z direction z right 1e-4*x up 1e-4*y }\n"
+
+// stageOf reads a linear scene of version 3.7.
+func stageOf(tb testing.TB, source string, options trace.Options) *trace.Stage {
+	tb.Helper()
+	options.Width, options.Height = max(options.Width, 1), max(options.Height, 1)
+	var reader pov.Reader
+	scene, _, err := reader.Read(tb.Context(), "test.pov", pov.Options{
+		Source: []byte("#version 3.7; global_settings { assumed_gamma 1 }\n" + source),
+		Width:  options.Width, Height: options.Height,
+	})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	options.Radiosity = scene.Settings.Radiosity
+	return trace.NewStage(scene, options)
+}
+
+func middleOf(s *trace.Stage) *trace.Sample {
+	return s.NewTracer().Camera(float64(s.Width)/2, float64(s.Height)/2, trace.PixelSeed(0, 0))
+}
+
+func wholeOf(s *trace.Stage) image.Rectangle { return image.Rect(0, 0, s.Width, s.Height) }
+
+func wantColor(t *testing.T, what string, got, want geom.RGB, tolerance float64) {
+	t.Helper()
+	if !(got.Sub(want).Map(math.Abs).Max() <= tolerance) {
+		t.Errorf("%s = %.4f, want %.4f within %g", what, got, want, tolerance)
+	}
+}
+
+func TestColorsMeasuredFromPOVRay(t *testing.T) {
+	text, err := os.ReadFile("testdata/measured.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range strings.Split(strings.ReplaceAll(string(text), "\r", ""), "\n\n")[1:] {
+		name, rest, _ := strings.Cut(entry, ": ")
+		values, source, _ := strings.Cut(rest, "\n")
+		t.Run(name, func(t *testing.T) {
+			var want geom.RGB
+			if _, err := fmt.Sscan(values, &want.R, &want.G, &want.B); err != nil {
+				t.Fatal(err)
+			}
+			wantColor(t, "light", middleOf(stageOf(t, needle+source, trace.Options{})).Light, want, 0.002)
+		})
+	}
+}
+
+func TestQualityLevelsMeasuredFromPOVRay(t *testing.T) {
+	const source = needle + `light_source { <0,5,-5> 1 } background { rgb <0,0,.5> } fog { distance 5 rgb x }
+		plane { -z, 0 pigment { rgbt <.8,.6,.4,.25> quick_color rgb <.1,.2,.3> } normal { bumps 1 translate .3 }
+			finish { ambient .1 emission .05 diffuse .5 reflection .2 specular .3 roughness .5 } }`
+	for level, want := range map[int]geom.RGB{
+		0: {R: 0.1, G: 0.2, B: 0.3},
+		3: {R: 0.3064, G: 0.3568, B: 0.4071},
+		6: {R: 0.5582, G: 0.4827, B: 0.5321},
+		8: {R: 0.5453, G: 0.4703, B: 0.6202},
+		9: {R: 0.9063, G: 0.1730, B: 0.1914},
+	} {
+		got := middleOf(stageOf(t, source, trace.Options{Omit: trace.OmittedAt(level)})).Light
+		wantColor(t, fmt.Sprint("level ", level), got, want, 0.002)
+	}
+}
+
+func TestAlpha(t *testing.T) {
+	const pane = "plane { z, 0 hollow pigment { rgbft <1,0,0,.2,.3> } finish { reflection .5 } }"
+	for _, c := range []struct {
+		source string
+		alpha  bool
+		want   float64
+	}{
+		{"", true, 0},
+		{"", false, 1},
+		{"background { rgb 1 }", true, 1},
+		{"background { rgbt <1,1,1,.25> }", true, 0.75},
+		{pane, true, 1 - 0.3 - 0.2*0.297},
+		{pane, false, 1},
+		{"fog { distance 1 rgbt <1,1,1,.4> }", true, 0.6},
+	} {
+		if got := middleOf(stageOf(t, needle+c.source, trace.Options{Alpha: c.alpha})).Alpha(); math.Abs(got-c.want) > 1e-9 {
+			t.Errorf("%q with alpha %v: got %v, want %v", c.source, c.alpha, got, c.want)
+		}
+	}
+}
+
+func TestReceiversCarryTheWholePath(t *testing.T) {
+	// Through a tinted pane, off a mirror at 45°, and up to a wall 2 away.
+	s := stageOf(t, needle+`global_settings { radiosity {} }
+		disc { -z, z, 1 pigment { rgbf <1,.5,.25,1> } }
+		plane { <0,1,-1>, 0 finish { diffuse 0 reflection .8 } }
+		plane { -y, -2 pigment { rgb .5 } finish { diffuse .6, .2 } }`, trace.Options{})
+	for name, sample := range map[string]*trace.Sample{"camera": middleOf(s), "probe": s.NewTracer().Probe(0.5, 0.5)} {
+		if len(sample.Receivers) != 2 {
+			t.Fatalf("%s: got %d receivers, want the wall's front and back", name, len(sample.Receivers))
+		}
+		for side, r := range sample.Receivers {
+			tint := geom.RGB{R: 1, G: 0.5, B: 0.25}
+			wantColor(t, name+" weight", r.Weight, tint.Scale(0.8*0.5*[]float64{0.6, 0.2}[side]), 1e-9)
+			if r.Point.Sub(geom.V(0, 2, 0)).Len() > 1e-6 || math.Abs(r.Distance-7) > 1e-6 || r.Normal.Y != float64(2*side-1) {
+				t.Errorf("%s: side %d is %+v", name, side, r)
+			}
+		}
+	}
+}
+
+func TestGatherRules(t *testing.T) {
+	const floor = needle + `global_settings { radiosity {} } background { rgb <0,0,1> } plane { -z, 0 pigment { rgb 1 } } `
+	const ball = "sphere { -8*z, 1 pigment { rgb <1,.5,0> } "
+	for _, c := range []struct {
+		name, source string
+		want         geom.RGB
+	}{
+		{"sky", "", geom.RGB{B: 1}},
+		{"no highlights, no ambient", "light_source { -6*z 1 }" + ball + "finish { phong 1 } }", geom.RGB{R: 0.6, G: 0.3}},
+		{"no_image is seen", "light_source { -6*z 1 }" + ball + "no_image }", geom.RGB{R: 0.6, G: 0.3}},
+		{"no_radiosity is not", ball + "no_radiosity }", geom.RGB{B: 1}},
+		{"no fog", "fog { distance 1 rgb 1 }", geom.RGB{B: 1}},
+		{"fog on request", "fog { distance 100 rgb 1 } global_settings { radiosity { media on } }", geom.Grey(1)},
+	} {
+		tracer := stageOf(t, floor+c.source, trace.Options{}).NewTracer()
+		seen := tracer.Camera(0.5, 0.5, 1)
+		before := seen.Receivers[0]
+		wantColor(t, c.name, tracer.Gather(&before, geom.V(0, 0, -1), 2).Light, c.want, 1e-6)
+		if seen.Receivers[0] != before {
+			t.Errorf("%s: the gather changed the camera's sample", c.name)
+		}
+	}
+}
+
+func TestWatchEndsAtTheHit(t *testing.T) {
+	tracer := stageOf(t, needle+"light_source { <4,0,-4> 1 } plane { -z, 0 pigment { rgb 1 } }", trace.Options{}).NewTracer()
+	for centre, want := range map[geom.Vec]bool{{Z: -3}: true, {X: 2, Z: -2}: true, {Z: 2}: false, {X: 5, Z: -5}: false, {Y: 2}: false} {
+		tracer.Watch, tracer.Touched = []geom.Box{geom.BoxAround(centre, 0.3)}, false
+		if tracer.Camera(0.5, 0.5, 1); tracer.Touched != want {
+			t.Errorf("box at %v: touched = %v, want %v", centre, tracer.Touched, want)
+		}
+	}
+}
+
+func TestCrandSticksToTheSurface(t *testing.T) {
+	const source = "light_source { -1e6*z 1 } camera { orthographic location <%d,0,-5> right 32*x up y } plane { -z, 0 pigment { rgb 1 } finish { ambient 0 diffuse 1 crand .4 } }"
+	options := trace.Options{Width: 32, Height: 1}
+	still, panned := stageOf(t, fmt.Sprintf(source, 0), options).NewTracer(), stageOf(t, fmt.Sprintf(source, 3), options).NewTracer()
+	sum := 0.0
+	for x := range 32 {
+		here := still.Camera(float64(x)+0.5, 0.5, trace.PixelSeed(x, 0)).Light
+		wantColor(t, "after a pan", panned.Camera(float64(x)-2.5, 0.5, trace.PixelSeed(x-3, 0)).Light, here, 1e-9)
+		sum += here.R
+	}
+	// The mean of 32 even draws from 0.6 to 1 has a standard error of 0.02.
+	if mean := sum / 32; math.Abs(mean-0.8) > 0.08 {
+		t.Errorf("mean = %.3f, want 0.8", mean)
+	}
+}
+
+func TestSubsurfaceKeepsColorAndSoftensShadows(t *testing.T) {
+	const slab = needle + `global_settings { subsurface { samples 256, 1 } } light_source { <1e6,0,-1e6> sqrt(2) }
+		box { <-50,-50,0>, 50 pigment { rgb <.8,.6,.4> } finish { ambient 0 diffuse 1 subsurface { translucency 1 } } }`
+	pigment := geom.RGB{R: 0.8, G: 0.6, B: 0.4}
+	wantColor(t, "under even light", middleOf(stageOf(t, slab, trace.Options{})).Light, pigment, 0.01)
+	// By symmetry, the edge of a shadow gets half of the light.
+	const shade = "box { <1,1e-3,-20>, <90,90,-19> }"
+	wantColor(t, "at a shadow's edge", middleOf(stageOf(t, slab+shade, trace.Options{})).Light, pigment.Scale(0.5), 0.04)
+}
+
+// room is a closed room with a lamp, and furniture of the given finish.
+func room(finish string) string {
+	return `global_settings { radiosity { recursion_limit 2 } } camera { location <.3,1.4,-1.8> look_at <0,.8,1> angle 80 }
+		light_source { <0,2,0> 1 } #default { pigment { rgb .7 } finish { ` + finish + ` } }
+		box { <-2,0,-2>, <2,2.5,2> hollow } box { <-1.2,-.1,.4>, <-.4,1.1,1.2> } sphere { <.8,.45,.7>, .5 }`
+}
+
+func TestRaysAllocateNothing(t *testing.T) {
+	s := stageOf(t, room("phong 1 reflection .3")+`fog { distance 9 } sphere { y, .6 hollow pigment { granite color_map { [0 rgbf 1] [1 rgbf .8] } }
+		interior { ior 1.4 dispersion 1.1 media { scattering { 1, .2 } } } }`, trace.Options{})
+	tracer := s.NewTracer()
+	allocations := testing.AllocsPerRun(5, func() {
+		r := &tracer.Camera(0.5, 0.5, 1).Receivers[0]
+		tracer.Gather(r, r.Normal, 2)
+	})
+	if allocations > 0 {
+		t.Errorf("got %v allocations for a ray, want none", allocations)
+	}
+}
+
+func BenchmarkGather(b *testing.B) {
+	tracer := stageOf(b, room(""), trace.Options{}).NewTracer()
+	r := &tracer.Camera(0.5, 0.9, 1).Receivers[0]
+	var dirs [1024]geom.Vec
+	for i := range dirs {
+		dirs[i] = sampling.About(r.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(i), 1)))
+	}
+	for i := 0; b.Loop(); i++ {
+		tracer.Gather(r, dirs[i%len(dirs)], sampling.Seed(i))
+	}
+}
