@@ -24,7 +24,7 @@ func solidOf(surface *scenes.Surface) solid {
 	if body := surface.Body; body != nil {
 		return solid{body: body, hollow: body.Hollow}
 	}
-	return solid{root: int32(surface.Index), hollow: surface.Flags&scenes.Hollow != 0}
+	return solid{root: surface.Root, hollow: surface.Flags&scenes.Hollow != 0}
 }
 
 func (s solid) interior() *material.Interior {

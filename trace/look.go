@@ -78,7 +78,7 @@ func (t *Tracer) shadeFirstMatte(m *matte, dir geom.Vec, seed sampling.Seed) {
 	if s.Radiosity != nil {
 		r := out.newReceiver()
 		r.Point, r.Normal, r.Geometric, r.Margin = hit.Point, at.Normal, at.Geometric, hit.Margin
-		r.Surface, r.Weight, r.Distance = hit.Surface, m.albedo, hit.T
+		r.Dir, r.Surface, r.Weight, r.Distance = dir, hit.Surface, m.albedo, hit.T
 	}
 	if t.purpose != probing {
 		at.Point, at.Margin, at.Surface, at.Seed = hit.Point, hit.Margin, hit.Surface, seed

@@ -67,6 +67,7 @@ type Stage struct {
 	looks    []look   // by surface
 	ambient  geom.RGB // the light that a finish's Ambient reflects
 	air      air
+	subsurface *scenes.Subsurface
 	lighting lighting
 }
 

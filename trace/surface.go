@@ -73,6 +73,9 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 			normal = share.Normal(layer, site)
 		}
 		color, f := share.Color(layer, site, normal), layer.Finish
+if layer.Quick != nil && !s.has(Patterns) {
+color = *layer.Quick
+}
 		shown := cover.Scale(share.Weight)
 		t.coats = append(t.coats, coat{f, color.RGB, normal, shown, shown.Mul(color.RGB).Scale(s.opacity(color))})
 		cover = cover.Mul(passing(color))
@@ -117,7 +120,7 @@ func (t *Tracer) receive(b *beam, smooth geom.Vec, albedo geom.RGB) {
 			sign := float64(1 - 2*side)
 			*t.out.newReceiver() = Receiver{
 				Point: at.Point, Normal: normal.Scale(sign), Geometric: at.Geometric.Scale(sign), Margin: at.Margin,
-				Surface: at.Surface, Weight: weight, Distance: b.distance + t.hit.T,
+				Dir: b.ray.Dir, Surface: at.Surface, Weight: weight, Distance: b.distance + t.hit.T,
 			}
 		}
 	}
