@@ -11,8 +11,8 @@ import (
 
 // air tells which rays may meet fog, rainbows or media.
 type air struct {
-viewed, gathered bool
-spotlights []*lights.Source // if not nil, no other light reaches media
+	viewed, gathered bool
+	spotlights       []*lights.Source // if not nil, no other light reaches media
 }
 
 func (s *Stage) newAir() air {

@@ -17,7 +17,9 @@ import (
 // byHeight is indirect light that varies smoothly, and costs no rays.
 type byHeight struct{}
 
-func (byHeight) Mean(_ *trace.Tracer, r *trace.Receiver) geom.RGB { return geom.Grey(0.2 + 0.1*r.Point.Y) }
+func (byHeight) Mean(_ *trace.Tracer, r *trace.Receiver) geom.RGB {
+	return geom.Grey(0.2 + 0.1*r.Point.Y)
+}
 
 var methods = map[string]trace.Antialias{
 	"edges":     {},

@@ -16,7 +16,7 @@ type volume struct {
 	scatters bool
 
 	stretches []stretch
-	cuts []float64
+	cuts      []float64
 }
 
 type placedMedia struct {

@@ -106,4 +106,3 @@ func hue(band, bands int) geom.RGB {
 	}
 	return geom.RGB{R: 0.04*share(-0.019, 0.176) + 0.96*share(0.543, 1.022), G: share(0.322, 0.842), B: share(-0.022, 0.537)}
 }
-

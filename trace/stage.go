@@ -48,8 +48,8 @@ const (
 // Below 9 it has no indirect light either.
 func OmittedAt(level int) (omitted Features) {
 	for feature, from := range map[Features]int{
-Lighting: 2, Shadows: 4, AreaLights: 5, Patterns: 6, Transmission: 6, Bumps: 8, Reflection: 8, Volumes: 9,
-} {
+		Lighting: 2, Shadows: 4, AreaLights: 5, Patterns: 6, Transmission: 6, Bumps: 8, Reflection: 8, Volumes: 9,
+	} {
 		if level < from {
 			omitted |= feature
 		}
@@ -63,12 +63,12 @@ type Stage struct {
 	Scene *scenes.Scene
 	World *scenes.World
 
-	view     view
-	looks    []look   // by surface
-	ambient  geom.RGB // the light that a finish's Ambient reflects
-	air      air
+	view       view
+	looks      []look   // by surface
+	ambient    geom.RGB // the light that a finish's Ambient reflects
+	air        air
 	subsurface *scenes.Subsurface
-	lighting lighting
+	lighting   lighting
 }
 
 // NewStage prepares a scene.

@@ -73,9 +73,9 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 			normal = share.Normal(layer, site)
 		}
 		color, f := share.Color(layer, site, normal), layer.Finish
-if layer.Quick != nil && !s.has(Patterns) {
-color = *layer.Quick
-}
+		if layer.Quick != nil && !s.has(Patterns) {
+			color = *layer.Quick
+		}
 		shown := cover.Scale(share.Weight)
 		t.coats = append(t.coats, coat{f, color.RGB, normal, shown, shown.Mul(color.RGB).Scale(s.opacity(color))})
 		cover = cover.Mul(passing(color))
@@ -159,4 +159,3 @@ func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
 	}
 	return sum
 }
-

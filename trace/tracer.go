@@ -13,7 +13,7 @@ type Receiver struct {
 	Point     geom.Vec
 	Normal    geom.Vec // to gather about: smoothed, and bumped only if the scene asks for that
 	Geometric geom.Vec // of the true surface, on the side that receives
-	Dir geom.Vec // of the ray that arrived
+	Dir       geom.Vec // of the ray that arrived
 	Margin    float64  // as in [scenes.Hit]; 0 for a point that no ray has found
 	Surface   *scenes.Surface
 	Weight    geom.RGB // the share of G that arrives: throughput × opacity × pigment × diffuse

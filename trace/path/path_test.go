@@ -29,7 +29,9 @@ func stageOf(tb testing.TB, source string) *trace.Stage {
 	return trace.NewStage(scene, trace.Options{Width: width, Height: height, Radiosity: scene.Settings.Radiosity, Exact: true})
 }
 
-func newCanvas() *trace.Canvas { return trace.NewCanvas(image.Rect(0, 0, width, height), trace.PassBeauty) }
+func newCanvas() *trace.Canvas {
+	return trace.NewCanvas(image.Rect(0, 0, width, height), trace.PassBeauty)
+}
 
 // render returns the green of each pixel.
 func render(tb testing.TB, stage *trace.Stage, options path.Options) ([]float64, *path.State) {
@@ -72,7 +74,9 @@ func furnace(radiosity, finish string) string {
 }
 
 func TestFurnaces(t *testing.T) {
-	series := func(ratio float64, bounces int) float64 { return 0.1 * (1 - math.Pow(ratio, float64(bounces+1))) / (1 - ratio) }
+	series := func(ratio float64, bounces int) float64 {
+		return 0.1 * (1 - math.Pow(ratio, float64(bounces+1))) / (1 - ratio)
+	}
 	for name, c := range map[string]struct {
 		source string
 		want   float64
