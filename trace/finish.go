@@ -51,7 +51,7 @@ func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (
 			}
 		}
 		if f.Iridescence.Amount != 0 {
-			sent = sent.Mul(interference(f.Iridescence.Amount, film, math.Abs(cos)+math.Abs(c.normal.Dot(dir))))
+			sent = sent.Mul(t.Stage.interference(f.Iridescence.Amount, film, math.Abs(cos)+math.Abs(c.normal.Dot(dir))))
 		}
 		sum = sum.Add(sent.Mul(light.Color))
 	}
@@ -130,7 +130,7 @@ func (t *Tracer) reflectCoat(b *beam, c *coat, share float64, first int) {
 		return
 	}
 	if film := &f.Iridescence; film.Amount != 0 {
-		gain = gain.Mul(interference(film.Amount, t.filmThickness(film), 2*math.Abs(c.normal.Dot(b.ray.Dir))))
+		gain = gain.Mul(t.Stage.interference(film.Amount, t.filmThickness(film), 2*math.Abs(c.normal.Dot(b.ray.Dir))))
 	}
 	next := t.mirrored(b, c.normal, gain.Scale(share), weight)
 	if exponent := f.Reflection.Exponent; exponent != 1 {
@@ -149,9 +149,8 @@ func (t *Tracer) filmThickness(film *material.Iridescence) float64 {
 }
 
 // interference returns the tint of a film, given the sum of the cosines in and out.
-func interference(amount, thickness, cosines float64) geom.RGB {
-	wavelengths := geom.RGB{R: 0.70, G: 0.52, B: 0.48}
-	return wavelengths.Map(func(wavelength float64) float64 {
+func (s *Stage) interference(amount, thickness, cosines float64) geom.RGB {
+	return s.Scene.Settings.IridWavelength.Map(func(wavelength float64) float64 {
 		return 1 + amount*geom.Cos(2*math.Pi*thickness*cosines/wavelength)
 	})
 }

@@ -50,6 +50,7 @@ var cameraItems = table[cameraDraft]{
 	"look_at":     func(p *parser, c *cameraDraft) { c.lookAt, c.aimed = p.vectorFor("a point to look at"), true },
 	"angle":       (*parser).cameraAngle,
 	"cylinder":    (*parser).cylinderProjection,
+	"mesh_camera": (*parser).meshCamera,
 	"normal":      func(p *parser, c *cameraDraft) { c.Normal = p.normal() },
 	"aperture":    func(p *parser, c *cameraDraft) { c.aperture = p.float() },
 	"focal_point": func(p *parser, c *cameraDraft) { c.focalPoint = new(p.vector()) },
