@@ -1,0 +1,174 @@
+package cache
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+
+	"irradia/internal/geom"
+)
+
+func randomVec(rng *rand.Rand) geom.Vec {
+	return geom.V(rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
+}
+
+// onBall returns a random spot on a sphere.
+func onBall(rng *rand.Rand, center geom.Vec, radius float64) Spot {
+	n := randomVec(rng).Unit()
+	return Spot{Point: center.AddScaled(n, radius), Normal: n, Geometric: n}
+}
+
+func randomRecords(rng *rand.Rand, n int, center geom.Vec, radius float64) []Record {
+	records := make([]Record, n)
+	for i := range records {
+		r := &records[i]
+		r.Spot, r.Reach = onBall(rng, center, radius), radius*0.3*math.Pow(0.02, rng.Float64())
+		r.Nearest, r.Harmonic = randomVec(rng), rng.Float64()
+		r.Light.U, r.Light.V = r.Normal.Tangents()
+		r.Corral.U, r.Corral.V = r.Light.U, r.Light.V
+		r.Corral.Nearness[rng.IntN(Posts)] = float32(3 * rng.Float64() / r.Reach)
+		r.Light.Mean = geom.RGB{R: 1 + rng.Float64(), G: 1, B: 2}
+		r.Light.Slide[0], r.Light.Tilt[1] = geom.Grey(rng.Float64()/radius), geom.Grey(rng.Float64())
+	}
+	return records
+}
+
+// scan interpolates with no index.
+func scan(records []Record, at *Spot) (mean geom.RGB, serving []int) {
+	total := 0.0
+	for i := range records {
+		r := &records[i]
+		offset := at.Point.Sub(r.Point)
+		if w := r.weight(offset, at) * r.Corral.admits(offset); w > 0 {
+			mean, total, serving = mean.AddScaled(r.Light.at(offset, at.Normal), w), total+w, append(serving, i)
+		}
+	}
+	return mean.Scale(1 / total), serving
+}
+
+func checkAgainstScan(t *testing.T, g *Generation, spots []Spot) {
+	t.Helper()
+	found := 0
+	for i := range spots {
+		want, wantServing := scan(g.Records, &spots[i])
+		var serving []int
+		for number := range g.Serving(&spots[i]) {
+			serving = append(serving, number)
+		}
+		slices.Reverse(serving)
+		got, ok := g.Interpolate(&spots[i])
+		if !slices.Equal(serving, wantServing) || ok != (len(serving) > 0) || ok && got != want {
+			t.Errorf("spot %d: got %v from %v, want %v from %v", i, got, serving, want, wantServing)
+			return
+		}
+		found += len(serving)
+	}
+	if found < len(spots) {
+		t.Errorf("only %d records served %d spots: the test is too weak", found, len(spots))
+	}
+}
+
+func TestLookupsMatchALinearScan(t *testing.T) {
+	for _, place := range []struct{ offset, radius float64 }{{0, 1}, {0, 1e-6}, {0, 1e7}, {1e6, 1}} {
+		rng := rand.New(rand.NewPCG(1, 2))
+		center := geom.Splat(place.offset)
+		records := randomRecords(rng, 12000, center, place.radius)
+		spots := make([]Spot, 400)
+		for i := range spots {
+			spots[i] = onBall(rng, center, place.radius)
+		}
+		g := Freeze(records[:8000])
+		var readers sync.WaitGroup
+		for range 2 {
+			readers.Go(func() { checkAgainstScan(t, g, spots) })
+		}
+		readers.Wait()
+
+		// Records come, move, grow and go.
+		records = slices.Clone(records)
+		for i := 0; i < 6000; i += 3 {
+			records[i].Spot = onBall(rng, center, place.radius)
+			records[i+1].Reach *= 2
+			records[i+2].Reach = 0
+		}
+		checkAgainstScan(t, g.Refreeze(records), spots)
+	}
+}
+
+var (
+	up    = geom.V(0, 1, 0)
+	floor = Record{Spot: Spot{Normal: up, Geometric: up}, Reach: 1, Light: Light{Mean: geom.Grey(1), U: geom.V(1, 0, 0), V: geom.V(0, 0, 1)}}
+)
+
+func serves(r Record, p, normal geom.Vec) bool {
+	_, ok := Freeze([]Record{r}).Interpolate(&Spot{Point: p, Normal: normal, Geometric: normal})
+	return ok
+}
+
+func TestWhatARecordServes(t *testing.T) {
+	wary := floor
+	wary.Nearest = geom.V(math.Sqrt(3), 0, 0) // halves the reach along +x
+	for _, c := range []struct {
+		name      string
+		r         Record
+		p, normal geom.Vec
+		want      bool
+	}{
+		{"within reach", floor, geom.V(0.99, 0, 0), up, true},
+		{"beyond reach", floor, geom.V(1.01, 0, 0), up, false},
+		{"a wall", floor, geom.V(0.1, 0, 0), geom.V(-1, 0, 0), false},
+		{"the underside", floor, geom.V(0.1, 0, 0), up.Neg(), false},
+		{"a step above", floor, geom.V(0.3, 0.1, 0), up, false},
+		{"a step below", floor, geom.V(0.3, -0.1, 0), up, false},
+		{"further round a ball", floor, geom.V(math.Sin(0.5), math.Cos(0.5)-1, 0), geom.V(math.Sin(0.5), math.Cos(0.5), 0), true},
+		{"short of the nearest hit", wary, geom.V(0.49, 0, 0), up, true},
+		{"towards the nearest hit", wary, geom.V(0.51, 0, 0), up, false},
+		{"away from the nearest hit", wary, geom.V(-0.99, 0, 0), up, true},
+	} {
+		if got := serves(c.r, c.p, c.normal); got != c.want {
+			t.Errorf("%s: served = %t, want %t", c.name, got, c.want)
+		}
+	}
+}
+
+func TestCorralFollowsAStraightWall(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		sin, cos := math.Sincos(2 * math.Pi * rng.Float64())
+		normal, along, distance := geom.V(cos, 0, sin), geom.V(-sin, 0, cos), 0.1+0.5*rng.Float64()
+		r := floor
+		r.Corral.U, r.Corral.V = r.Light.U, r.Light.V
+		for post := range Posts {
+			r.Corral.Nearness[post] = float32(max(r.Corral.Toward(post).Dot(normal)/distance, 0))
+		}
+		foot := normal.Scale(distance).AddScaled(along, distance*(rng.Float64()-0.5))
+		if !serves(r, foot, up) || serves(r, foot.AddScaled(normal, 1e-4), up) {
+			t.Fatalf("a wall %g away along %v is not the edge of what the record serves", distance, normal)
+		}
+	}
+}
+
+func TestGradientsReproduceALinearField(t *testing.T) {
+	field := func(p geom.Vec) geom.RGB { return geom.Grey(5 + 2*p.X - p.Z) }
+	var records []Record
+	for _, p := range []geom.Vec{{X: 0.3}, {Z: 0.5}, {X: -0.1, Z: -0.2}} {
+		r := floor
+		r.Point, r.Light.Mean, r.Light.Slide = p, field(p), [2]geom.RGB{geom.Grey(2), geom.Grey(-1)}
+		records = append(records, r)
+	}
+	at := Spot{Point: geom.V(0.4, 0, 0.3), Normal: up, Geometric: up}
+	if got, _ := Freeze(records).Interpolate(&at); math.Abs(got.G-field(at.Point).G) > 1e-12 {
+		t.Errorf("got %v, want %v", got, field(at.Point))
+	}
+}
+
+func BenchmarkInterpolate(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	g := Freeze(randomRecords(rng, 20000, geom.Vec{}, 1))
+	for i := 0; b.Loop(); i++ {
+		n := geom.V(math.Sin(float64(i)*1e-3), math.Cos(float64(i)*1e-3), math.Sin(float64(i)*1e-6)).Unit()
+		g.Interpolate(&Spot{Point: n, Normal: n, Geometric: n})
+	}
+}

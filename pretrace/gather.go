@@ -1,0 +1,131 @@
+package pretrace
+
+import (
+	"math"
+
+	"irradia/cache"
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/trace"
+)
+
+// A term is a part of the radiance along one ray of a fan:
+//
+//	light + albedo × (the light of the deep record source, one generation earlier)
+//
+// Terms hold for every generation, so a further bounce needs no rays.
+type term struct {
+	light, albedo rgb32
+	nearness      float32 // 1 over the distance to the ray's first hit; set in its first term
+	source        int32   // -1 for none
+	ray           uint16
+	delay         uint16 // the bounces that the term has taken beyond the ray's first hit
+}
+
+type rgb32 struct{ r, g, b float32 }
+
+func narrow(c geom.RGB) rgb32 { return rgb32{float32(c.R), float32(c.G), float32(c.B)} }
+
+func (c rgb32) wide() geom.RGB { return geom.RGB{R: float64(c.r), G: float64(c.g), B: float64(c.b)} }
+
+// A gatherer traces fans. Each goroutine has its own.
+type gatherer struct {
+	tracer *trace.Tracer
+	stage  *trace.Stage
+	fan    fan
+	seen   []sighting
+	terms  []term
+	strays []stray
+}
+
+// A stray is a hit that no deep record serves. Its path goes on by one more ray.
+type stray struct {
+	at    trace.Receiver // Weight is that of the whole path
+	seed  sampling.Seed
+	delay int
+}
+
+// follow traces ray i of the fan and appends its terms, up to the given number of bounces.
+func (g *gatherer) follow(from *trace.Receiver, i int, seed sampling.Seed, deep *cache.Generation, bounces int) {
+	if g.fan.rays[i].share == 0 {
+		return
+	}
+	seed = seed.With(uint64(i))
+	sample := g.tracer.Gather(from, g.fan.rays[i].dir, seed)
+	g.terms = append(g.terms, term{light: narrow(sample.Light), nearness: float32(1 / sample.Distance), source: -1, ray: uint16(i)})
+	if bounces == 1 {
+		return
+	}
+	g.link(sample.Receivers, seed, deep)
+	for len(g.strays) > 0 {
+		s := g.strays[len(g.strays)-1]
+		g.strays = g.strays[:len(g.strays)-1]
+		dir := sampling.About(s.at.Normal, sampling.CosineHemisphere(s.seed.Vec2()))
+		sample = g.tracer.Gather(&s.at, dir, s.seed.With(0))
+		light := s.at.Weight.Mul(g.stage.Tone(g.stage.Limit(sample.Light)))
+		g.terms = append(g.terms, term{light: narrow(light), source: -1, ray: uint16(i), delay: uint16(s.delay)})
+		if s.delay+1 < min(bounces, maxDelay) {
+			for j := range sample.Receivers {
+				r := &sample.Receivers[j]
+				r.Weight = s.at.Weight.Mul(g.stage.Tone(r.Weight))
+			}
+			g.link(sample.Receivers, s.seed, deep)
+		}
+	}
+}
+
+const (
+	maxDelay = 64  // ends a path between surfaces that absorb nothing
+	faint    = 0.1 // strays that weigh less play Russian roulette
+	pickBar  = 0.7 // the most weight that is asked of a picked record
+)
+
+// link lights the receivers of the ray whose term came last from deep records.
+func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *cache.Generation) {
+	last := len(g.terms) - 1
+	ray, delay := g.terms[last].ray, g.terms[last].delay
+	for j := range receivers {
+		r := &receivers[j]
+		seed = seed.With(1)
+		if glow := g.tracer.EmittedOnce(r, seed); !glow.IsBlack() {
+			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
+		}
+		spot := spotOf(r)
+		switch source := int32(deep.Pick(&spot, pickBar*seed.Float())); {
+		case source < 0:
+			// Sharing the chance among the receivers keeps paths from multiplying.
+			if chance := min(r.Weight.Max()/faint, 1) / float64(len(receivers)); seed.With(2).Float() < chance {
+				g.strays = append(g.strays, stray{*r, seed.With(3), int(delay) + 1})
+				g.strays[len(g.strays)-1].at.Weight = r.Weight.Scale(1 / chance)
+			}
+		case g.terms[last].source < 0:
+			g.terms[last].albedo, g.terms[last].source = narrow(r.Weight), source
+		default:
+			g.terms = append(g.terms, term{albedo: narrow(r.Weight), source: source, ray: ray, delay: delay})
+		}
+	}
+}
+
+// sight sums terms into one sighting for each ray of the fan, for the given generation.
+func (g *gatherer) sight(earlier bounced, generation int, lists ...[]term) []sighting {
+	g.seen = append(g.seen[:0], make([]sighting, len(g.fan.rays))...)
+	for _, terms := range lists {
+		for i := range terms {
+			t := &terms[i]
+			s := &g.seen[t.ray]
+			s.radiance = s.radiance.Add(earlier.radiance(t, generation))
+			s.nearness += float64(t.nearness)
+		}
+	}
+	for i := range g.seen {
+		s := &g.seen[i]
+		if s.radiance = g.stage.Limit(s.radiance); !(s.radiance.Luminance() < math.MaxFloat32) {
+			s.radiance = geom.RGB{} // one NaN would spread to every record
+		}
+	}
+	return g.seen
+}
+
+func spotOf(r *trace.Receiver) cache.Spot {
+	return cache.Spot{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric}
+}

@@ -1,0 +1,112 @@
+package pretrace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"irradia/cache"
+	"irradia/internal/fingerprint"
+)
+
+// ErrStale is the cause of an error about stored records that belong to another scene.
+var ErrStale = errors.New("it belongs to another scene")
+
+// Load reads stored records, for [Shot.Light] to use.
+func (s *Shot) Load(r io.Reader) (err error) {
+	s.loaded, err = cache.Read(r)
+	return err
+}
+
+// Save writes the records of the frames lit so far. It needs [Options.Keep].
+func (s *Shot) Save(w io.Writer) error {
+	if len(s.kept) == 0 {
+		return errors.New("there is no light to store: a cache file holds frames in which only the camera moves")
+	}
+	return cache.Write(w, s.kept)
+}
+
+// plan fills a span, from stored records as far as they go. The deep tier is
+// not stored: it is cheap, and a new camera needs its own.
+func (s *Shot) plan(ctx context.Context, p *span) error {
+	if p.changes.any() {
+		return p.planBoth(ctx)
+	}
+	section := cache.Section{Origin: p.moments[0].world, View: p.viewPrint(), Quality: fingerprint.Of(p.top.Settings)}
+	stored, err := s.storedFor(&section)
+	if err != nil {
+		return err
+	}
+	p.adopt(stored.Records)
+	if stored.View == section.View {
+		err = p.planDeep(ctx)
+	} else {
+		err = p.planBoth(ctx)
+	}
+	if err == nil && s.options.Keep {
+		section.Records = p.top.frozen.Records
+		s.kept = append(s.kept, section)
+	}
+	return err
+}
+
+func (p *span) planBoth(ctx context.Context) error {
+	if err := p.planDeep(ctx); err != nil {
+		return err
+	}
+	return p.planTop(ctx)
+}
+
+func (p *span) viewPrint() uint64 {
+	views := make([]uint64, len(p.moments))
+	for i, m := range p.moments {
+		views[i] = m.view
+	}
+	return fingerprint.Of(views)
+}
+
+// storedFor returns the loaded section with the same view as want, or else one
+// of the same scene. It is empty if nothing was loaded, or only at another quality.
+func (s *Shot) storedFor(want *cache.Section) (best cache.Section, err error) {
+	if s.loaded == nil {
+		return best, nil
+	}
+	if !slices.ContainsFunc(s.loaded, func(c cache.Section) bool { return c.Origin == want.Origin }) {
+		return best, fmt.Errorf("%w: %s changed since it was written", ErrStale, differences(s.loaded[0].Origin, want.Origin))
+	}
+	for _, section := range s.loaded {
+		if section.Origin == want.Origin && section.Quality == want.Quality && (best.Records == nil || section.View == want.View) {
+			best = section
+		}
+	}
+	return best, nil
+}
+
+func differences(a, b cache.Origin) string {
+	var names []string
+	for _, part := range []struct {
+		name    string
+		differs bool
+	}{
+		{"the lights or the sky", a.Lights != b.Lights},
+		{"the geometry", a.Geometry != b.Geometry},
+		{"the materials", a.Materials != b.Materials},
+		{"the global settings", a.Settings != b.Settings},
+	} {
+		if part.differs {
+			names = append(names, part.name)
+		}
+	}
+	return strings.Join(names, " and ")
+}
+
+// adopt takes stored records into the top tier as they are.
+func (p *span) adopt(records []cache.Record) {
+	for _, r := range records {
+		p.top.sites = append(p.top.sites, &site{record: r, minReach: r.Reach})
+	}
+	p.top.frozen = cache.Freeze(records)
+}

@@ -1,0 +1,121 @@
+package pretrace
+
+import (
+	"context"
+	"slices"
+
+	"irradia/cache"
+	"irradia/internal/geom"
+)
+
+// fillTop gathers the top sites that have no light yet, each in the frame of its birth.
+func (p *span) fillTop(ctx context.Context, births []*moment, stage string) error {
+	const batch = 1024 // sites between two reports
+	total, done := 0, 0
+	for _, s := range p.top.sites {
+		if s.empty() {
+			total++
+		}
+	}
+	for _, m := range births {
+		sites := slices.DeleteFunc(slices.Clone(p.top.sites), func(s *site) bool { return s.born != m || !s.empty() })
+		deep, err := p.deepLight(ctx, m)
+		if err == nil && len(p.changes.boxes) > 0 {
+			err = p.top.freeze(ctx, m)
+		}
+		if err != nil {
+			return err
+		}
+		for part := range slices.Chunk(sites, batch*len(m.gatherers)) {
+			p.report(stage, done, total)
+			if err := m.each(ctx, len(part), func(g *gatherer, i int) { p.fill(g, part[i], deep) }); err != nil {
+				return err
+			}
+			done += len(part)
+		}
+	}
+	p.report(stage, total, total)
+	return nil
+}
+
+func (s *site) empty() bool { return s.surface != nil && s.table == nil }
+
+// fill gives a top site its rays and its light.
+func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
+	s.table = tableNear(p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites)))
+	s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
+	read := g.read(s.born, s, deep)
+	s.record.Light, s.noise = read.light, read.noise
+	s.narrow(p.top.ErrorBound * read.scale)
+}
+
+// raysFor spends rays where they lower the picture's error most. A record's
+// error falls with the 3/4 power of its rays, and shows on the area that it serves.
+//
+// The noise must not come from the rays that make the record's own mean: those
+// that missed a small source would be trusted, and light would be lost.
+func (p *span) raysFor(s *site, noise float64) float64 {
+	const usualReach = 12 // dots
+	coverage := 0.0
+	for _, weight := range p.top.frozen.Serving(&s.record.Spot) {
+		coverage += weight
+	}
+	need := s.record.Reach / (s.dot * usualReach) * (noise / usualNoise) * 2 * p.top.Coverage / max(coverage, 1)
+	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.8), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
+}
+
+// read gathers the last generation at a site. The light is black if the site is not in the frame.
+func (g *gatherer) read(m *moment, s *site, deep *deepLight) reading {
+	r, ok := g.cast(m, s, deep.sites)
+	if !ok {
+		return reading{}
+	}
+	return g.fan.integrate(&r, g.sight(deep.bounced, m.bounces()-1, s.steady, g.terms), s.minReach, m.span.dark)
+}
+
+// cast spreads a site's fan in a frame, and leaves in g.terms what s.steady does not hold.
+func (g *gatherer) cast(m *moment, s *site, deep *cache.Generation) (cache.Record, bool) {
+	r, from, ok := s.pose(m)
+	if !ok {
+		return r, false
+	}
+	g.fan.spread(&r, s.table, s.aims)
+	g.terms = g.terms[:0]
+	follow := func(ray int) { g.follow(&from, ray, s.seed.With(gatherStream), deep, m.bounces()) }
+	switch {
+	case s.sorted:
+		for _, ray := range s.live {
+			follow(int(ray))
+		}
+	case m.span.changes.local():
+		g.sortRays(m.span, s, follow)
+	default:
+		for ray := range g.fan.rays {
+			follow(ray)
+		}
+	}
+	return r, true
+}
+
+// sortRays traces all of a site's rays, and keeps the terms of those that stay
+// clear of what changes: they are the same in every frame of the span.
+func (g *gatherer) sortRays(p *span, s *site, follow func(ray int)) {
+	g.tracer.Watch = p.changes.boxes
+	var steady []term
+	moves := p.changes.near(geom.BoxAround(s.record.Point, 0))
+	// A deep record that an object may swallow must be picked anew in each frame.
+	unsafe := func(t term) bool {
+		return t.source >= 0 && p.deep.sites[t.source].restless && p.changes.near(geom.BoxAround(p.deep.sites[t.source].record.Point, 0))
+	}
+	for ray := range g.fan.rays {
+		first := len(g.terms)
+		g.tracer.Touched = false
+		if follow(ray); moves || g.tracer.Touched || slices.ContainsFunc(g.terms[first:], unsafe) {
+			s.live = append(s.live, uint16(ray))
+		} else {
+			steady, g.terms = append(steady, g.terms[first:]...), g.terms[:first]
+		}
+	}
+	g.tracer.Watch = nil
+	s.steady, s.sorted = slices.Clone(steady), true
+}

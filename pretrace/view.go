@@ -1,0 +1,85 @@
+package pretrace
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/trace"
+)
+
+const (
+	// dotsAcross and dotsDown are the size up to which a dot is a pixel.
+	dotsAcross, dotsDown = 640, 360
+
+	// probesPerReach is how many probes of the finest pass span the least reach.
+	probesPerReach = 3
+)
+
+// pixelsPerDot grows with the picture, so that nine times the pixels take about twice the records.
+func pixelsPerDot(stage *trace.Stage) float64 {
+	return geom.Pow(max(float64(stage.Width*stage.Height)/(dotsAcross*dotsDown), 1), 0.3)
+}
+
+// look probes the picture, through mirrors and glass, on a jittered grid with the given step in dots.
+func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*probe) bool) (kept []probe, all int, err error) {
+	perDot := pixelsPerDot(m.stage)
+	width, height := float64(m.stage.Width), float64(m.stage.Height)
+	columns, rows := int(math.Ceil(width/(step*perDot))), int(math.Ceil(height/(step*perDot)))
+	byRow := make([][]probe, rows)
+	err = m.each(ctx, rows, func(g *gatherer, row int) {
+		for column := range columns {
+			jitter := sampling.Seed(pass).With(uint64(row)).With(uint64(column)).Vec2()
+			sample := g.tracer.Probe((float64(column)+jitter.X)*width/float64(columns), (float64(row)+jitter.Y)*height/float64(rows))
+			for i := range sample.Receivers {
+				at := &sample.Receivers[i]
+				p := probe{at: *at, dot: dotAt(m.stage, at) * perDot, demand: 1}
+				if p.dot > 0 && p.dot < math.MaxFloat32 && keep(&p) {
+					byRow[row] = append(byRow[row], p)
+				}
+			}
+		}
+	})
+	return slices.Concat(byRow...), rows * columns, err
+}
+
+// dotAt is the side of the square of surface that a pixel shows. A faint
+// reflection counts as seen from further away.
+func dotAt(stage *trace.Stage, at *trace.Receiver) float64 {
+	const grazing, dim = 0.05, 0.1
+	facing := max(math.Abs(at.Geometric.Dot(at.Dir)), grazing)
+	return stage.Footprint(at) / math.Sqrt(facing*geom.Clamp(at.Weight.Max()/dim, 1.0/16, 1))
+}
+
+// cover runs passes over the picture, from sites coarsest dots apart down to the
+// closest, until the tier's records serve every probe.
+func (t *tier) cover(ctx context.Context, m *moment, coarsest float64) error {
+	const lastRounds = 3
+	closest := t.MinReach * tSpace
+	for pass, spacing := 0, coarsest; ; pass, spacing = pass+1, spacing/2 {
+		step, rounds := spacing*0.7, 1
+		if spacing < closest*1.5 {
+			spacing, step, rounds = closest, t.MinReach/probesPerReach, lastRounds
+		}
+		bare, _, err := m.look(ctx, step, pass, func(p *probe) bool { return !t.covers(p) })
+		for round := 0; round < rounds && err == nil && len(bare) > 0; round++ {
+			bare, err = t.wave(ctx, m, bare, spacing)
+		}
+		if err != nil || spacing == closest {
+			return err
+		}
+	}
+}
+
+var tSpace = tune("space", 0.6)
+
+// mostlyCovers reports whether a glance at the picture finds records nearly everywhere.
+func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
+	bare, all, err := m.look(ctx, t.MinReach*1.5, -1, func(p *probe) bool {
+		spot := spotOf(&p.at)
+		return t.frozen.Pick(&spot, 0) < 0
+	})
+	return len(bare)*100 <= all, err
+}
