@@ -17,6 +17,7 @@ package pretrace
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -74,8 +75,7 @@ func (s *Shot) Light(ctx context.Context, number int) (*Light, error) {
 	if s.options.First+(own+1)*SpanStep <= s.options.Last {
 		fade = geom.Smoothstep(float64(phase-(SpanStep-fadeFrames)+1) / (fadeFrames + 1))
 	}
-	maps.DeleteFunc(s.spans, func(k int, _ *span) bool { return k != own && k != own+1 })
-	maps.DeleteFunc(s.frames, func(n int, _ *frame) bool { return n < number-Window || n > number+Window })
+	s.forget(own, number)
 
 	light := &Light{}
 	for k, weight := range []float64{1 - fade, fade} {
@@ -98,6 +98,24 @@ func (s *Shot) span(ctx context.Context, k, wanted int) (*span, error) {
 	if p, ok := s.spans[k]; ok && p.indexOf(wanted) >= 0 {
 		return p, nil
 	}
+	p, err := s.emptySpan(ctx, k, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.plan(ctx, p); err != nil {
+		return nil, err
+	}
+	s.spans[k] = p
+	return p, nil
+}
+
+// forget drops what a frame and its own span do not need.
+func (s *Shot) forget(own, number int) {
+	maps.DeleteFunc(s.spans, func(k int, _ *span) bool { return k != own && k != own+1 })
+	maps.DeleteFunc(s.frames, func(n int, _ *frame) bool { return n < number-Window || n > number+Window })
+}
+
+func (s *Shot) emptySpan(ctx context.Context, k, wanted int) (*span, error) {
 	start := s.options.First + k*SpanStep
 	var frames []*frame
 	for number := max(start-fadeFrames, s.options.First); number < start+SpanStep && number <= s.options.Last; number++ {
@@ -109,12 +127,10 @@ func (s *Shot) span(ctx context.Context, k, wanted int) (*span, error) {
 			frames = append(frames, f)
 		}
 	}
-	p := newSpan(frames, &s.options)
-	if err := s.plan(ctx, p); err != nil {
-		return nil, err
+	if !slices.ContainsFunc(frames, func(f *frame) bool { return f.number == wanted }) {
+		return nil, fmt.Errorf("frame %d has no indirect light", wanted)
 	}
-	s.spans[k] = p
-	return p, nil
+	return newSpan(frames, &s.options), nil
 }
 
 func (p *span) indexOf(number int) int {

@@ -15,16 +15,31 @@ import (
 // ErrStale is the cause of an error about stored records that belong to another scene.
 var ErrStale = errors.New("it belongs to another scene")
 
-// Load reads stored records, for [Shot.Light] to use.
-func (s *Shot) Load(r io.Reader) (err error) {
-	s.loaded, err = cache.Read(r)
+// ErrNothingToStore is the error of saving a shot in which light or objects always change.
+var ErrNothingToStore = errors.New("there is no light to store: a cache file holds frames in which only the camera moves")
+
+// Load adds stored records to those that [Shot.Light] may use.
+func (s *Shot) Load(r io.Reader) error {
+	sections, err := cache.Read(r)
+	s.loaded = append(s.loaded, sections...)
 	return err
+}
+
+// Prepare pre-traces the span of a frame, if its records can be saved.
+func (s *Shot) Prepare(ctx context.Context, number int) error {
+	k := (number - s.options.First) / SpanStep
+	s.forget(k, number)
+	p, err := s.emptySpan(ctx, k, number)
+	if err != nil || p.changes.any() {
+		return err
+	}
+	return s.plan(ctx, p)
 }
 
 // Save writes the records of the frames lit so far. It needs [Options.Keep].
 func (s *Shot) Save(w io.Writer) error {
 	if len(s.kept) == 0 {
-		return errors.New("there is no light to store: a cache file holds frames in which only the camera moves")
+		return ErrNothingToStore
 	}
 	return cache.Write(w, s.kept)
 }
