@@ -150,7 +150,7 @@ func TestObjectPassNeverBlends(t *testing.T) {
 // A lens of radius 1, focused halfway to an edge, spreads that over a disc of radius 1.
 func TestFocalBlurFollowsTheDisc(t *testing.T) {
 	s := stageOf(t, `camera { location -10*z right .12*x up 1e-4*y aperture 4 blur_samples 256 variance 0 focal_point 0 }
-		box { <0,-50,10>, 50 pigment { rgb 1 } finish { ambient 1 } }`, trace.Options{Width: 48, Height: 1})
+		box { <0,-50,10>, <50,50,10.001> pigment { rgb 1 } finish { ambient 1 } }`, trace.Options{Width: 48, Height: 1})
 	picture := beauty(t, s, trace.FinalPass{})
 	for x := range 48 {
 		d := geom.Clamp((float64(x)+0.5)/20-1.2, -1, 1)

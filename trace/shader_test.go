@@ -46,8 +46,9 @@ func wantColor(t *testing.T, what string, got, want geom.RGB, tolerance float64)
 	}
 }
 
-func TestColorsMeasuredFromPOVRay(t *testing.T) {
-	text, err := os.ReadFile("testdata/measured.txt")
+// forMeasured runs a test for each scene of a file, and the three numbers that POV-Ray gave for it.
+func forMeasured(t *testing.T, file string, test func(t *testing.T, source string, want geom.RGB)) {
+	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,9 +60,26 @@ func TestColorsMeasuredFromPOVRay(t *testing.T) {
 			if _, err := fmt.Sscan(values, &want.R, &want.G, &want.B); err != nil {
 				t.Fatal(err)
 			}
-			wantColor(t, "light", middleOf(stageOf(t, needle+source, trace.Options{})).Light, want, 0.002)
+			test(t, source, want)
 		})
 	}
+}
+
+func TestColorsMeasuredFromPOVRay(t *testing.T) {
+	forMeasured(t, "testdata/colors.txt", func(t *testing.T, source string, want geom.RGB) {
+		wantColor(t, "light", middleOf(stageOf(t, needle+source, trace.Options{})).Light, want, 0.002)
+	})
+}
+
+func TestCamerasMeasuredFromPOVRay(t *testing.T) {
+	const dome = " global_settings { radiosity {} } sphere { 0, 10 pigment { rgb 1 } }"
+	forMeasured(t, "testdata/cameras.txt", func(t *testing.T, source string, want geom.RGB) {
+		seen := stageOf(t, source+dome, trace.Options{Width: 6, Height: 5}).NewTracer().Probe(1.5, 1.5).Receivers
+		if len(seen) != 1 {
+			t.Fatalf("got %d receivers, want 1", len(seen))
+		}
+		wantColor(t, "point", geom.RGB{R: seen[0].Point.X, G: seen[0].Point.Y, B: seen[0].Point.Z}, want, 0.003)
+	})
 }
 
 func TestQualityLevelsMeasuredFromPOVRay(t *testing.T) {
