@@ -90,3 +90,21 @@ func (s *Scene) hoistLights(o *Object, toWorld geom.Transform, group GroupID) *O
 	}
 	return &rest
 }
+
+// Caustics are what a scene asks of the photons that are aimed at its targets.
+type Caustics struct {
+	Spacing float64 // between photons where they meet a target
+	Count   float64 // of photons in all; if not 0 it replaces Spacing
+	Gather  int     // the most photons in one estimate
+
+	Radius, MediaRadius float64 // of the search for photons; 0 to derive it
+
+	MediaSteps  int     // the most photons that one leaves along a stretch of media; 0 for none
+	MediaFactor float64 // their spacing, over that of photons on surfaces
+
+	MaxTraceLevel int     // 0 for the scene's
+	Bailout       float64 // 0 for the scene's
+
+	SaveTo string `hash:"-"` // a file to write the photons to
+	Saved  []byte `hash:"-"` // such a file, to use if it still fits the scene
+}
