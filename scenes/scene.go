@@ -24,6 +24,7 @@ type Settings struct {
 	MaxTraceLevel int
 	Bailout       float64    // rays that weigh less are not traced
 	Radiosity     *Radiosity // nil if the scene asks for no indirect light
+	Caustics      *Caustics  // nil if the scene asks for no photons
 
 	IridWavelength geom.RGB // of the three channels, in micrometres
 	Waves          int      // sources of the ripples and waves patterns

@@ -14,8 +14,8 @@ func init() { registerShapes(map[string]func(*parser) *object{"lamp": (*parser).
 
 // A lampForm is the kind of a lamp, and its geometry.
 type lampForm struct {
-	power  float64                                  // the default
-	option func(word string) bool                   // reads a word that only this kind has; may be nil
+	power  float64                                    // the default
+	option func(word string) bool                     // reads a word that only this kind has; may be nil
 	build  func(colorTimesPower geom.RGB) lights.Lamp // once all is read
 }
 

@@ -7,7 +7,9 @@ import (
 	"irradia/scenes"
 )
 
-func init() { register(family{settings: map[string]func(*parser){"photons": (*parser).photonSettings}}) }
+func init() {
+	register(family{settings: map[string]func(*parser){"photons": (*parser).photonSettings}})
+}
 
 func (p *parser) photonSettings() {
 	s := &p.scene.Settings
