@@ -1,0 +1,259 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"irradia/internal/files"
+	"irradia/internal/film"
+	"irradia/internal/job"
+	"irradia/scenes/pov"
+	"irradia/trace"
+)
+
+// sceneOptions say how a scene is read.
+func sceneOptions() options {
+	const group = "Scene"
+	access := func(name, usage string, access files.Access) option {
+		return option{
+			&cli.BoolFlag{Name: name, Category: group, Usage: usage, DisableDefaultText: true},
+			func(c *cli.Context, j *job.Job) error {
+				if c.Bool("trust") && c.Bool("confine") {
+					return errors.New("give --trust or --confine, not both")
+				}
+				if c.Bool(name) {
+					j.Input.Access = access
+				}
+				return nil
+			},
+		}
+	}
+	return options{
+		repeated(group, "declare", "declare a number or a string before the scene is read, as `NAME=VALUE`", declare),
+		repeated(group, "library L", "look for includes, images and fonts in `DIR` too", func(j *job.Job, folder string) error {
+			j.Input.LibraryPaths = append(j.Input.LibraryPaths, folder)
+			return nil
+		}),
+		valued(group, "size", "the picture's `WIDTHxHEIGHT` in pixels (default: 800x600)", func(j *job.Job, text string) error {
+			size, err := parseWhole(text, "x", "800x600")
+			if err == nil {
+				j.View.Width, j.View.Height = size[0], size[1]
+			}
+			return err
+		}),
+		access("trust", "let the scene read and write any file", files.Open),
+		access("confine", "let the scene read only its own, the working, the output and the library folders", files.Confined),
+	}
+}
+
+// declare lets a later flag replace an earlier one, and quotes what is no number.
+func declare(j *job.Job, text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
+		return fmt.Errorf("got %q, want NAME=VALUE", text)
+	}
+	if _, err := parseNumber(value); err != nil && !strings.HasPrefix(value, `"`) {
+		value = `"` + value + `"`
+	}
+	j.Input.Declare = slices.Insert(j.Input.Declare, 0, pov.Declaration{Name: name, Value: value, Exact: true})
+	return nil
+}
+
+// frameOptions describe a shot.
+func frameOptions() options {
+	const group = "Animation"
+	all := options{
+		valued(group, "frames", "render the shot of frames `A-B`, over which clock runs from 0 to 1", func(j *job.Job, text string) error {
+			first, last, err := parseRange(text)
+			if !strings.Contains(text, "-") {
+				first = 1
+			}
+			j.Frames = job.Shot(first, last)
+			return err
+		}),
+		valued(group, "clock", "set clock to `T` in a still, or run it over A:B in a shot", setClock),
+	}
+	ofShots := options{
+		valued(group, "only", "render only frames `C-D` of the shot, or one frame", func(j *job.Job, text string) (err error) {
+			j.Frames.From, j.Frames.To, err = parseRange(text)
+			return err
+		}),
+		counted(group, "step", "render every `N`th frame", func(j *job.Job) *int { return &j.Frames.Step }),
+		toggle(group, "cyclic", "end one frame before clock does, for a loop", func(j *job.Job) *bool { return &j.Frames.Cyclic }),
+		measured(group, "shutter", "blur motion over this `SHARE` of a frame's time, such as 0.5",
+			func(j *job.Job) *float64 { return &j.Frames.Shutter }),
+		counted(group, "shutter-samples", "render `N` moments while the shutter is open (default: 8)",
+			func(j *job.Job) *int { return &j.Frames.ShutterSamples }),
+	}
+	for _, o := range ofShots {
+		all = append(all, option{o.Flag, func(c *cli.Context, j *job.Job) error {
+			if !j.Frames.Animated {
+				return errors.New("needs --frames")
+			}
+			return o.apply(c, j)
+		}})
+	}
+	return all
+}
+
+func parseRange(text string) (first, last int, err error) {
+	if frame, err := strconv.ParseUint(text, 10, 31); err == nil {
+		return int(frame), int(frame), nil
+	}
+	bounds, err := parseWhole(text, "-", "1-24")
+	if err != nil {
+		return 0, 0, err
+	}
+	return bounds[0], bounds[1], nil
+}
+
+func setClock(j *job.Job, text string) error {
+	from, to, isRange := strings.Cut(text, ":")
+	if isRange != j.Frames.Animated {
+		return fmt.Errorf("got %q, want one number for a still, or a range such as 0:1 with --frames", text)
+	}
+	first, err := parseNumber(from)
+	if !isRange || err != nil {
+		j.Frames.Clock = &first
+		return err
+	}
+	j.Frames.FirstClock = first
+	j.Frames.LastClock, err = parseNumber(to)
+	return err
+}
+
+// lightOptions say how indirect light is found, by any method.
+func lightOptions() options {
+	const group = "Light"
+	return options{
+		valued(group, "quality", "trade time for accuracy: `LEVEL` is draft, good or best (default: good)", func(j *job.Job, name string) (err error) {
+			j.Lighting.Quality, err = job.Choose[job.Quality](name, job.QualityNames)
+			return err
+		}),
+		toggle(group, "radiosity", "add indirect light to a scene that has no radiosity block", func(j *job.Job) *bool { return &j.Lighting.Radiosity }),
+		valued(group, "bounces", "follow light through `N` diffuse bounces, whatever the scene says", func(j *job.Job, text string) error {
+			n, err := parseWhole(text, ",", "3")
+			if err == nil {
+				j.Lighting.Bounces = &n[0]
+			}
+			return err
+		}),
+		valued(group, "cache", "start from the records in `FILE`, which irradia pretrace wrote", func(j *job.Job, path string) error {
+			j.Cache.Read = path
+			return nil
+		}),
+		counted("Running", "threads", "use `N` threads (default: all cores)", func(j *job.Job) *int { return &j.Threads }),
+	}
+}
+
+// methodOptions choose a method other than the cache, and steer it.
+func methodOptions() options {
+	const group = "Light"
+	return options{
+		valued(group, "method", "find indirect light by `METHOD`: "+strings.Join(job.MethodNames, ", ")+" (default: cache)",
+			func(j *job.Job, name string) (err error) {
+				j.Lighting.Method, err = job.Choose[job.Method](name, job.MethodNames)
+				return err
+			}),
+		counted(group, "spp", "trace `N` paths for each pixel (default: 16, 128 or 1024, by quality)",
+			func(j *job.Job) *int { return &j.Lighting.Samples }),
+		timed(group, "time-limit", "stop tracing a frame's paths after `TIME`, such as 90s or 5m",
+			func(j *job.Job) *time.Duration { return &j.Lighting.TimeLimit }),
+		valued(group, "noise", "stop tracing paths once the noise is under `PERCENT` of the picture's mean", func(j *job.Job, text string) error {
+			percent, err := parseNumber(strings.TrimSuffix(text, "%"))
+			if j.Lighting.Noise = percent / 100; err != nil || percent <= 0 {
+				return fmt.Errorf("got %q, want a percentage above zero", text)
+			}
+			return nil
+		}),
+	}
+}
+
+// timed makes an option that takes a duration, or a number of seconds.
+func timed(group, name, usage string, field func(j *job.Job) *time.Duration) option {
+	return valued(group, name, usage, func(j *job.Job, text string) (err error) {
+		if *field(j), err = time.ParseDuration(text); err != nil {
+			*field(j), err = time.ParseDuration(text + "s")
+		}
+		if err != nil || *field(j) <= 0 {
+			return fmt.Errorf("got %q, want a time such as 90s or 5m", text)
+		}
+		return nil
+	})
+}
+
+// pictureOptions say what the output holds.
+func pictureOptions() options {
+	const group = "Output"
+	return options{
+		valued(group, "region", "render only the pixels `X,Y,WIDTH,HEIGHT`, counted from 0 at the top left", func(j *job.Job, text string) error {
+			n, err := parseWhole(text, ",", "0,100,800,50")
+			if err != nil {
+				return err
+			}
+			if j.View.Region = image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]); j.View.Region.Empty() {
+				return fmt.Errorf("%s holds no pixel", text)
+			}
+			return nil
+		}),
+		{
+			&cli.BoolFlag{Name: "antialias", Category: group, Value: true, Usage: "smooth edges; --antialias=false casts one ray a pixel"},
+			func(c *cli.Context, j *job.Job) error {
+				if j.View.Antialias = (trace.Antialias{}); !c.Bool("antialias") {
+					j.View.Antialias.Method = trace.AntialiasOff
+				}
+				return nil
+			},
+		},
+		toggle(group, "alpha", "keep the background transparent", func(j *job.Job) *bool { return &j.Output.Image.Alpha }),
+		toggle(group, "dither", "hide the steps between 8-bit levels", func(j *job.Job) *bool { return &j.Output.Image.Dither }),
+		valued(group, "bits", "write `N` bits a channel: 8 or 16 in PNG and PPM, 16 or 32 in OpenEXR", func(j *job.Job, text string) error {
+			if !slices.Contains([]string{"8", "16", "32"}, text) {
+				return fmt.Errorf("got %q, want 8, 16 or 32", text)
+			}
+			j.Output.Image.Bits, _ = strconv.Atoi(text)
+			return nil
+		}),
+		measured(group, "gamma", "encode with the power `G` in place of the sRGB curve",
+			func(j *job.Job) *float64 { return (*float64)(&j.Output.Image.Curve) }),
+		repeated(group, "pass", "write the pass `NAME`: "+strings.Join(job.PassNames(), ", "), func(j *job.Job, names string) error {
+			j.Output.Passes = append(j.Output.Passes, strings.Split(names, ",")...)
+			return nil
+		}),
+		toggle(group, "pass-files", "write several passes as files, not as layers of one OpenEXR file", func(j *job.Job) *bool { return &j.Output.PassFiles }),
+	}
+}
+
+// fileOptions name the output.
+func fileOptions() options {
+	const group = "Output"
+	return options{
+		valued(group, "output o", "write `FILE`: .png .exr .jpg .tga .bmp .ppm .hdr .pfm, a video in .mp4 .webm .gif, "+
+			"or - for standard output (default: the scene's name with .png)", func(j *job.Job, path string) error {
+			j.Output.Path = path
+			return nil
+		}),
+		valued(group, "format", "write the format of the extension `EXT`, whatever the file's name", func(j *job.Job, extension string) (err error) {
+			j.Output.Image.Format, err = film.FormatOf("." + extension)
+			return err
+		}),
+		measured(group, "fps", "play a video at `RATE` frames a second (default: 24)", func(j *job.Job) *float64 { return &j.Output.Rate }),
+	}
+}
+
+// resumeOptions steer checkpoints.
+func resumeOptions() options {
+	const group = "Running"
+	return options{
+		toggle(group, "resume", "go on from where this job was stopped, and skip finished frames", func(j *job.Job) *bool { return &j.Resume }),
+		timed(group, "checkpoint-every", "save a checkpoint after each `TIME` (default: 10s, or more for a large picture)",
+			func(j *job.Job) *time.Duration { return &j.CheckpointEvery }),
+	}
+}

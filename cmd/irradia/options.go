@@ -1,0 +1,145 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"irradia/internal/job"
+)
+
+// An option is a flag, with what it does to a job if it is given.
+type option struct {
+	cli.Flag
+	apply func(c *cli.Context, j *job.Job) error
+}
+
+type options []option
+
+func (all options) flags() (flags []cli.Flag) {
+	for _, o := range all {
+		flags = append(flags, o.Flag)
+	}
+	return flags
+}
+
+// applyTo applies the given flags, in the order of the list.
+func (all options) applyTo(c *cli.Context, j *job.Job) error {
+	for _, o := range all {
+		if name := o.Names()[0]; c.IsSet(name) {
+			if err := o.apply(c, j); err != nil {
+				return misusef("--%s: %w", name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// job returns the default job for a command's one argument, changed by the given flags.
+func (all options) job(c *cli.Context) (*job.Job, error) {
+	if c.NArg() != 1 {
+		return nil, misusef("got %d arguments, want one scene\nsee %s --help", c.NArg(), c.Command.HelpName)
+	}
+	j := &job.Job{Input: job.Input{Path: c.Args().First()}, View: job.View{Width: job.DefaultWidth, Height: job.DefaultHeight}}
+	return j, all.applyTo(c, j)
+}
+
+// ready checks a job that is filled in, and takes from this process what it needs.
+func ready(j *job.Job) (err error) {
+	if err := j.Validate(); err != nil {
+		return misuse{err}
+	}
+	if j.Threads > 0 { // so that encoders and the collector keep to it too
+		runtime.GOMAXPROCS(min(j.Threads, runtime.GOMAXPROCS(0)))
+	}
+	if j.Input.Path == job.Standard {
+		j.Input.Source, err = io.ReadAll(os.Stdin)
+	}
+	return err
+}
+
+// valued makes an option that takes a value. Its name may be followed by a short one, as in "output o".
+func valued(group, names, usage string, apply func(j *job.Job, value string) error) option {
+	name := strings.Fields(names)
+	return option{
+		&cli.StringFlag{Name: name[0], Aliases: name[1:], Category: group, Usage: usage},
+		func(c *cli.Context, j *job.Job) error { return apply(j, c.String(name[0])) },
+	}
+}
+
+// repeated makes an option that may be given many times.
+func repeated(group, names, usage string, apply func(j *job.Job, value string) error) option {
+	name := strings.Fields(names)
+	return option{
+		&cli.StringSliceFlag{Name: name[0], Aliases: name[1:], Category: group, Usage: usage, KeepSpace: true},
+		func(c *cli.Context, j *job.Job) error {
+			for _, value := range c.StringSlice(name[0]) {
+				if err := apply(j, value); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+// toggle makes an option that takes no value.
+func toggle(group, name, usage string, field func(j *job.Job) *bool) option {
+	return option{
+		&cli.BoolFlag{Name: name, Category: group, Usage: usage, DisableDefaultText: true},
+		func(c *cli.Context, j *job.Job) error {
+			*field(j) = c.Bool(name)
+			return nil
+		},
+	}
+}
+
+// counted makes an option that takes a whole number above zero.
+func counted(group, name, usage string, field func(j *job.Job) *int) option {
+	return valued(group, name, usage, func(j *job.Job, value string) (err error) {
+		if *field(j), err = strconv.Atoi(value); err != nil || *field(j) < 1 {
+			return fmt.Errorf("got %q, want a whole number above zero", value)
+		}
+		return nil
+	})
+}
+
+// measured makes an option that takes a number that is not negative.
+func measured(group, name, usage string, field func(j *job.Job) *float64) option {
+	return valued(group, name, usage, func(j *job.Job, value string) (err error) {
+		if *field(j), err = parseNumber(value); err != nil || *field(j) < 0 {
+			return fmt.Errorf("got %q, want a number that is not negative", value)
+		}
+		return nil
+	})
+}
+
+// parseNumber refuses infinities and NaN.
+func parseNumber(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || x-x != 0 {
+		return 0, fmt.Errorf("got %q, want a number", text)
+	}
+	return x, nil
+}
+
+// parseWhole reads whole numbers with a separator between them, as many as form shows.
+func parseWhole(text, separator, form string) ([]int, error) {
+	var numbers []int
+	for part := range strings.SplitSeq(strings.ToLower(text), separator) {
+		n, err := strconv.ParseUint(strings.TrimSpace(part), 10, 31)
+		if err != nil {
+			return nil, fmt.Errorf("got %q, want whole numbers such as %s", text, form)
+		}
+		numbers = append(numbers, int(n))
+	}
+	if len(numbers) != strings.Count(form, separator)+1 {
+		return nil, fmt.Errorf("got %q, want the form %s", text, form)
+	}
+	return numbers, nil
+}

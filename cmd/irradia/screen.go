@@ -1,0 +1,146 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"irradia/internal/job"
+)
+
+const (
+	barInterval  = 100 * time.Millisecond
+	lineInterval = 5 * time.Second
+	barSteps     = 1000
+)
+
+// A screen shows messages and progress on standard error: as a bar on a
+// terminal, and as plain lines otherwise.
+type screen struct {
+	mutex           sync.Mutex
+	quiet, terminal bool
+	bar             *progressbar.ProgressBar // nil while none is drawn
+	midLine         bool                     // the scene's text has not ended its line
+
+	last                    job.Progress
+	start, stageStart, next time.Time
+}
+
+func newScreen(quiet bool) *screen {
+	now := time.Now()
+	terminal := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+	return &screen{quiet: quiet, terminal: terminal, start: now, next: now.Add(barInterval)}
+}
+
+func (s *screen) console() job.Console {
+	c := job.Console{Note: func(text string) { s.println("warning: " + text) }, Debug: s, Stdout: os.Stdout}
+	if !s.quiet {
+		c.Progress, c.Done = s.progress, s.println
+	}
+	return c
+}
+
+// Write shows text in place of the bar, which returns below it.
+func (s *screen) Write(text []byte) (int, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.erase()
+	if len(text) > 0 {
+		s.midLine = text[len(text)-1] != '\n'
+	}
+	return os.Stderr.Write(text)
+}
+
+func (s *screen) println(text string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.freshLine()
+	fmt.Fprintln(os.Stderr, text)
+}
+
+func (s *screen) close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.freshLine()
+}
+
+func (s *screen) erase() {
+	if s.bar != nil {
+		_ = s.bar.Clear()
+		s.bar = nil
+	}
+}
+
+func (s *screen) freshLine() {
+	if s.erase(); s.midLine {
+		fmt.Fprintln(os.Stderr)
+		s.midLine = false
+	}
+}
+
+func (s *screen) progress(p job.Progress) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	now := time.Now()
+	begins := p.Stage != s.last.Stage || p.Frame != s.last.Frame
+	if s.last = p; begins {
+		s.stageStart = now
+	}
+	switch {
+	case s.terminal && now.After(s.next):
+		s.next = now.Add(barInterval)
+		s.drawBar(p, now)
+	case !s.terminal && (begins && p.Count == 1 || now.After(s.next) && now.Sub(s.start) > lineInterval):
+		s.next = now.Add(lineInterval)
+		s.freshLine()
+		if begins {
+			fmt.Fprintln(os.Stderr, stageOf(p))
+		} else {
+			fmt.Fprintf(os.Stderr, "%s %.0f%%%s\n", stageOf(p), 100*p.Share, s.timeLeft(p, now))
+		}
+	}
+}
+
+func (s *screen) drawBar(p job.Progress, now time.Time) {
+	if s.bar == nil {
+		s.freshLine()
+		s.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
+	}
+	text := []rune(stageOf(p) + s.timeLeft(p, now))
+	if columns, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && columns > 0 {
+		const barColumns = 32
+		text = text[:min(len(text), max(columns-barColumns, 0))] // a line that wraps cannot be redrawn
+	}
+	_ = s.bar.Set(min(max(int(p.Share*barSteps), 0), barSteps-1)) // a full bar would be finished for good
+	s.bar.Describe(string(text))
+}
+
+func stageOf(p job.Progress) string {
+	text := p.Stage
+	if p.Place != "" {
+		text += " (" + p.Place + ")"
+	}
+	if p.Count > 1 {
+		text = fmt.Sprintf("frame %d: %s", p.Frame, text)
+	}
+	return text
+}
+
+// timeLeft speaks of the whole shot once a frame is done, and before that of the stage.
+func (s *screen) timeLeft(p job.Progress, now time.Time) string {
+	var left float64
+	switch spent := now.Sub(s.stageStart); {
+	case p.Done > 0:
+		left = float64(now.Sub(s.start)) * float64(p.Count-p.Done) / float64(p.Done)
+	case p.Share > 0.001 && spent > barInterval:
+		left = float64(spent) * (1 - p.Share) / p.Share
+	default:
+		return ""
+	}
+	return fmt.Sprintf(", %v left", max(time.Duration(left).Round(time.Second), time.Second))
+}

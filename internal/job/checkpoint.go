@@ -1,0 +1,138 @@
+package job
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"irradia/internal/fingerprint"
+	"irradia/internal/sealed"
+	"irradia/scenes"
+	"irradia/trace"
+	"irradia/trace/path"
+)
+
+const (
+	// A shorter render writes no checkpoint, unless it is interrupted.
+	checkpointInterval = 10 * time.Second
+	// Checkpoints take at most one part in this many of the time.
+	checkpointCost = 30
+)
+
+// A checkpoint is the work done so far on one frame.
+type checkpoint struct {
+	Job, Scene uint64
+	Rows       int         // finished, from the top of the region
+	Pixels     [][]float32 // those rows of each pass
+	Paths      *path.State
+	Records    []byte // a still's cache file
+}
+
+// An exposure is a picture being rendered, which can be put aside and taken up again.
+type exposure struct {
+	*run
+	scene   *scenes.Scene
+	canvas  *trace.Canvas
+	paths   *path.State
+	records []byte
+	lit     bool   // the pre-trace is done
+	file    string // empty if there are no checkpoints
+	due     time.Time
+	saved   bool // the file may exist
+}
+
+func (r *run) newExposure(frame int, scene *scenes.Scene) *exposure {
+	var passes []trace.Pass
+	for _, name := range r.job.Output.passes() {
+		passes = append(passes, tracedPass(name))
+	}
+	e := &exposure{run: r, scene: scene, canvas: trace.NewCanvas(r.job.View.Bounds(), passes...)}
+	if r.ledger.folder != "" && r.job.Frames.perFrame() == 1 {
+		e.file = r.ledger.path(frame, fmt.Sprintf(".%d.partial", e.canvas.Region.Min.Y))
+	}
+	e.postpone(0)
+	return e
+}
+
+func (e *exposure) postpone(cost time.Duration) {
+	wait := e.job.CheckpointEvery
+	if wait == 0 {
+		wait = max(checkpointInterval, checkpointCost*cost)
+	}
+	e.due = time.Now().Add(wait)
+}
+
+// keepsRecords reports whether a still's checkpoint spares it a second pre-trace.
+func (r *run) keepsRecords() bool {
+	return r.ledger.folder != "" && !r.job.Frames.Animated && r.job.Cache.Read == ""
+}
+
+func (e *exposure) saveIfDue() {
+	if start := time.Now(); start.After(e.due) && e.canvas.Rows < e.canvas.Region.Dy() {
+		e.save()
+		e.postpone(time.Since(start))
+	}
+}
+
+// save only warns if it fails: the render may yet succeed.
+func (e *exposure) save() {
+	if e.file == "" || e.canvas.Rows == 0 && !e.lit && (e.paths == nil || e.paths.Samples == 0) {
+		return
+	}
+	defer e.stats.enter("checkpoints")()
+	if e.lit && e.records == nil && e.keepsRecords() {
+		var records bytes.Buffer
+		if e.shot.Save(&records) == nil {
+			e.records = records.Bytes()
+		}
+	}
+	c := checkpoint{Job: e.ledger.id(), Scene: fingerprint.Of(e.scene), Paths: e.paths, Records: e.records}
+	if e.paths == nil {
+		c.Rows = e.canvas.Rows
+		for _, m := range e.canvas.Images {
+			c.Pixels = append(c.Pixels, m.Pix[:4*m.Width*c.Rows])
+		}
+	}
+	if err := errors.Join(e.ledger.makeFolder(), sealed.Write(e.file, c)); err != nil {
+		e.tell.note("no checkpoint was saved: %v", err)
+		return
+	}
+	e.saved = true
+}
+
+// restore takes up the checkpoint of an earlier run of the same job, if there is one.
+func (e *exposure) restore() {
+	if e.file == "" {
+		return
+	}
+	var c checkpoint
+	err := sealed.Read(e.file, &c)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return
+	case err != nil:
+	case c.Job != e.ledger.id():
+		err = fmt.Errorf("%s belongs to a job with other settings, or to another version of irradia", e.file)
+	case c.Scene != fingerprint.Of(e.scene):
+		err = fmt.Errorf("the scene has changed since %s was saved", e.file)
+	}
+	if err != nil {
+		e.tell.note("%v; starting afresh", err)
+		return
+	}
+	e.canvas.Rows, e.paths, e.records = c.Rows, c.Paths, c.Records
+	for i, pixels := range c.Pixels {
+		copy(e.canvas.Images[i].Pix, pixels)
+	}
+	e.tell.Done("resuming from " + e.file)
+}
+
+// discard removes the checkpoint of a finished frame, and its folder if nothing else is in it.
+func (e *exposure) discard() {
+	if e.file != "" && os.Remove(e.file) == nil {
+		_ = os.Remove(e.ledger.folder)
+	}
+}

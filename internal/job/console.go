@@ -1,0 +1,72 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// A Console receives what a job has to say. Any field may be nil.
+type Console struct {
+	Progress func(Progress) // may be called from any goroutine
+	Note     func(string)   // a warning; each is given once
+	Done     func(string)   // a line on a file that is finished
+	Debug    io.Writer      // the scene's #debug text
+	Stdout   io.Writer      // the picture, if its name is [Standard]
+}
+
+// Progress says how far a job has come.
+type Progress struct {
+	Frame       int // the frame in hand
+	Done, Count int // frames finished in this run, and to render in all
+	Stage       string
+	Share       float64 // of the stage, from 0 to 1
+	Place       string  // the file and line, while reading
+}
+
+// A teller speaks to a Console whose fields are all set.
+type teller struct {
+	Console
+	at    Progress
+	noted map[string]bool
+}
+
+func newTeller(c Console) *teller {
+	if c.Progress == nil {
+		c.Progress = func(Progress) {}
+	}
+	if c.Note == nil {
+		c.Note = func(string) {}
+	}
+	if c.Done == nil {
+		c.Done = func(string) {}
+	}
+	c.Debug, c.Stdout = cmp.Or(c.Debug, io.Discard), cmp.Or(c.Stdout, io.Discard)
+	return &teller{Console: c, noted: map[string]bool{}}
+}
+
+func (t *teller) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !t.noted[text] {
+		t.noted[text] = true
+		t.Note(text)
+	}
+}
+
+func (t *teller) progress(stage string, share float64, place string) {
+	p := t.at
+	p.Stage, p.Share, p.Place = stage, share, place
+	t.Progress(p)
+}
+
+// begin announces a stage, and returns the function that reports its progress.
+func (t *teller) begin(stage string) func(share float64) {
+	t.progress(stage, 0, "")
+	return func(share float64) { t.progress(stage, share, "") }
+}
+
+// list joins alternatives as "a, b or c".
+func list(names []string) string {
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}

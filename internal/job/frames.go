@@ -1,0 +1,118 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"irradia/scenes/pov"
+)
+
+const maxShutterSamples = 1024
+
+// Frames describe a shot, and choose frames from it. The zero value is a still.
+type Frames struct {
+	Clock *float64 // of a still, if it has one
+
+	Animated              bool
+	First, Last           int
+	FirstClock, LastClock float64
+	Cyclic                bool // LastClock belongs to the frame after Last
+
+	Shutter        float64 // how long it is open, in frames, centred on each
+	ShutterSamples int     // moments rendered while it is open; 0 to choose
+
+	From, To, Step int `hash:"-"` // the frames to render; they change no frame's pixels
+}
+
+// Shot returns all frames from first to last, over which the clock runs from 0 to 1.
+func Shot(first, last int) Frames {
+	return Frames{Animated: true, First: first, Last: last, LastClock: 1, From: first, To: last, Step: 1}
+}
+
+// End returns the frame at which the clock reaches LastClock.
+func (f Frames) End() int {
+	if f.Cyclic {
+		return f.Last + 1
+	}
+	return f.Last
+}
+
+// Chosen lists the frames to render. A still is frame 0.
+func (f Frames) Chosen() (frames []int) {
+	for frame := f.From; frame <= f.To; frame += max(f.Step, 1) {
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+func (f Frames) validate() error {
+	switch {
+	case !f.Animated && f.Shutter != 0:
+		return errors.New("--shutter needs --frames")
+	case !f.Animated:
+		return nil
+	case f.First < 0 || f.Last < f.First || f.Last > MaxFrame:
+		return fmt.Errorf("got frames %d to %d, want rising numbers from 0 to %d", f.First, f.Last, MaxFrame)
+	case f.From < f.First || f.To < f.From || f.To > f.Last:
+		return fmt.Errorf("frames %d to %d are not part of the shot, which has frames %d to %d", f.From, f.To, f.First, f.Last)
+	case f.Step < 1 || f.Step > MaxFrame:
+		return fmt.Errorf("got a step of %d frames, want 1 to %d", f.Step, MaxFrame)
+	case !(f.Shutter >= 0 && f.Shutter <= 1):
+		return fmt.Errorf("got a shutter of %g, want a share of a frame's time from 0 to 1", f.Shutter)
+	case f.ShutterSamples < 0 || f.ShutterSamples > maxShutterSamples:
+		return fmt.Errorf("got %d shutter samples, want 1 to %d", f.ShutterSamples, maxShutterSamples)
+	}
+	return nil
+}
+
+// suffix returns what a frame adds to its file's name, as in POV-Ray.
+func (f Frames) suffix(frame int) string {
+	if !f.Animated {
+		return ""
+	}
+	return fmt.Sprintf("%0*d", len(strconv.Itoa(f.End())), frame)
+}
+
+// perFrame returns how many moments make a frame. A moment is one state of the
+// scene, and the moments of frame n are numbered from n·perFrame.
+func (f Frames) perFrame() int {
+	const usual = 8
+	if f.Shutter == 0 {
+		return 1
+	}
+	return cmp.Or(f.ShutterSamples, usual)
+}
+
+// moments returns the shot's first and last moment.
+func (f Frames) moments() (first, last int) {
+	return f.First * f.perFrame(), (f.Last+1)*f.perFrame() - 1
+}
+
+// at returns a scene's animation variables at a moment, rounded as POV-Ray rounds them.
+func (f Frames) at(moment int) pov.Animation {
+	if !f.Animated {
+		if f.Clock == nil {
+			return pov.Animation{}
+		}
+		return pov.Animation{On: true, Clock: float64(float32(*f.Clock))}
+	}
+	frame, part := moment/f.perFrame(), moment%f.perFrame()
+	length := float64(f.End() - f.First)
+	elapsed := float64(frame-f.First) + float64(f.Shutter*((float64(part)+0.5)/float64(f.perFrame())-0.5))
+	if f.Cyclic && elapsed < 0 {
+		elapsed += length
+	}
+	delta := 0.0
+	if length > 0 {
+		delta = (f.LastClock - f.FirstClock) / length
+	}
+	clock := f.FirstClock + float64(min(max(elapsed, 0), length)*delta)
+	shortDelta, _ := strconv.ParseFloat(strconv.FormatFloat(delta, 'g', 6, 64), 64)
+	return pov.Animation{
+		On: true, Clock: float64(float32(clock)), ClockDelta: shortDelta,
+		InitialClock: f.FirstClock, FinalClock: f.LastClock,
+		Frame: frame, InitialFrame: f.First, FinalFrame: f.End(),
+	}
+}

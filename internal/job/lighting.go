@@ -1,0 +1,114 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"irradia/pretrace"
+	"irradia/scenes"
+)
+
+// A Method is a way to find indirect light.
+type Method uint8
+
+// The methods, in the order of [MethodNames].
+const (
+	Cache Method = iota
+	Path
+)
+
+// MethodNames are the names of the methods.
+var MethodNames = []string{Cache: "cache", Path: "path"}
+
+func (m Method) String() string { return MethodNames[m] }
+
+// A Quality trades time for accuracy, for every method.
+type Quality uint8
+
+// The qualities, in the order of [QualityNames].
+const (
+	Good Quality = iota
+	Draft
+	Best
+)
+
+// QualityNames are the names of the qualities.
+var QualityNames = []string{Good: "good", Draft: "draft", Best: "best"}
+
+var presets = [...]struct {
+	pretrace pretrace.Quality
+	paths    int // for each pixel
+}{Draft: {pretrace.Draft, 16}, Good: {pretrace.Good, 128}, Best: {pretrace.Best, 1024}}
+
+const (
+	// MaxBounces is also the number used when nobody sets one. At an albedo of
+	// 0.9 the later bounces hold 0.1% of the light.
+	MaxBounces = 64
+	maxSamples = 1 << 24
+)
+
+// Lighting says how indirect light is found. The zero value does as the scene asks, with the cache.
+type Lighting struct {
+	Method    Method
+	Quality   Quality
+	Radiosity bool // add indirect light to a scene that asks for none
+	Bounces   *int // in place of the scene's
+
+	// The path method stops at the first of these that is not zero and is reached.
+	Samples   int // for each pixel
+	TimeLimit time.Duration
+	Noise     float64 // relative RMS error
+}
+
+func (l Lighting) validate() error {
+	switch {
+	case l.Bounces != nil && (*l.Bounces < 0 || *l.Bounces > MaxBounces):
+		return fmt.Errorf("got %d bounces, want 0 to %d", *l.Bounces, MaxBounces)
+	case l.Samples < 0 || l.Samples > maxSamples:
+		return fmt.Errorf("got %d samples a pixel, want 1 to %d", l.Samples, maxSamples)
+	case l.TimeLimit < 0 || !(l.Noise >= 0):
+		return errors.New("a time limit or a noise target must be above zero")
+	case l.Method == Cache && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
+		return errors.New("--spp, --time-limit and --noise need --method path")
+	}
+	return nil
+}
+
+// radiosity returns the indirect light in force for a scene, or nil for POV-Ray's ambient look.
+func (l Lighting) radiosity(scene *scenes.Scene) *scenes.Radiosity {
+	asked := scene.Settings.Radiosity
+	if asked == nil && !l.Radiosity && l.Method == Cache && l.Bounces == nil {
+		return nil
+	}
+	r := *cmp.Or(asked, &scenes.Radiosity{Bounces: MaxBounces, Brightness: 1})
+	if l.Bounces != nil {
+		r.Bounces = *l.Bounces
+	}
+	return &r
+}
+
+func (l Lighting) pretraceSettings(asked *scenes.Radiosity) pretrace.Settings {
+	settings := pretrace.Preset(presets[l.Quality].pretrace)
+	settings.Honour(asked)
+	return settings
+}
+
+// samples returns the most paths for a pixel, or 0 if time or noise alone ends the render.
+func (l Lighting) samples() int {
+	if l.Samples == 0 && l.TimeLimit == 0 && l.Noise == 0 {
+		return presets[l.Quality].paths
+	}
+	return l.Samples
+}
+
+// Choose returns the place of a name in a list such as [MethodNames].
+func Choose[T ~uint8](name string, names []string) (T, error) {
+	i := slices.Index(names, name)
+	if i < 0 {
+		return 0, fmt.Errorf("got %q, want %s", name, list(names))
+	}
+	return T(i), nil
+}
