@@ -8,6 +8,7 @@ func commands() []*cli.Command {
 		renderCommand(),
 		pretraceCommand(),
 		checkCommand(),
+		farmCommand(),
 		povrayCommand(),
 	}
 }

@@ -54,13 +54,18 @@ func ready(j *job.Job) (err error) {
 	if err := j.Validate(); err != nil {
 		return misuse{err}
 	}
-	if j.Threads > 0 { // so that encoders and the collector keep to it too
-		runtime.GOMAXPROCS(min(j.Threads, runtime.GOMAXPROCS(0)))
-	}
+	limitThreads(j.Threads)
 	if j.Input.Path == job.Standard {
 		j.Input.Source, err = io.ReadAll(os.Stdin)
 	}
 	return err
+}
+
+// limitThreads holds encoders and the collector to a job's threads too.
+func limitThreads(threads int) {
+	if threads > 0 {
+		runtime.GOMAXPROCS(min(threads, runtime.GOMAXPROCS(0)))
+	}
 }
 
 // valued makes an option that takes a value. Its name may be followed by a short one, as in "output o".

@@ -45,7 +45,7 @@ func renderJob(c *cli.Context, all options) (*job.Job, error) {
 	}
 	o := &j.Output
 	o.Path = outputPath(o.Path, j.Input.Path, cmp.Or(o.Image.Format, film.PNG).Extension())
-	if o.Image.Format == 0 && (o.IsVideo() || o.StateFolder() == "") {
+	if o.Image.Format == 0 && (o.IsVideo() || !o.IsFile()) {
 		o.Image.Format = film.PNG
 	} else if o.Image.Format == 0 {
 		if o.Image.Format, err = film.FormatOf(o.Path); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"irradia/internal/atomicfile"
 	"irradia/pretrace"
@@ -32,7 +33,7 @@ func Pretrace(ctx context.Context, j *Job, console Console) (*Stats, error) {
 
 func (r *run) pretraceFrame(ctx context.Context, frame int) error {
 	return r.eachMoment(ctx, frame, func(moment int, t *take) error {
-		if !hasIndirectLight(t.stage) {
+		if !bounces(t.stage.Radiosity) {
 			return nil
 		}
 		if err := r.startShot(t.stage); err != nil {
@@ -44,10 +45,6 @@ func (r *run) pretraceFrame(ctx context.Context, frame int) error {
 		}
 		return err
 	})
-}
-
-func hasIndirectLight(stage *trace.Stage) bool {
-	return stage.Radiosity != nil && stage.Radiosity.Bounces > 0
 }
 
 // startShot prepares the pre-trace, unless it is ready for what this stage asks.
@@ -73,7 +70,7 @@ func (r *run) light(ctx context.Context, moment int) (*pretrace.Light, error) {
 	r.tell.begin("pre-trace")
 	light, err := r.shot.Light(ctx, moment)
 	if errors.Is(err, pretrace.ErrStale) {
-		err = fmt.Errorf("%s: %w", r.job.Cache.Read, err)
+		err = fmt.Errorf("%s: %w", strings.Join(r.job.Cache.sources(), ", "), err)
 	}
 	return light, err
 }
@@ -98,23 +95,29 @@ func (r *run) checkCache() error {
 }
 
 func (r *run) loadCache() error {
-	if r.job.Cache.Read == "" {
-		return nil
+	for _, path := range r.job.Cache.sources() {
+		if err := r.load(path); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (r *run) load(path string) error {
 	defer r.stats.enter("cache file")()
-	file, err := os.Open(r.job.Cache.Read)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(r.shot.Load(bufio.NewReader(file)), file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", r.job.Cache.Read, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
 }
 
 func (r *run) saveCache() error {
 	cache := r.job.Cache
-	if r.shot == nil && r.stats.Frames > 0 && cache != (CacheFile{}) {
+	if r.shot == nil && r.stats.Frames > 0 && cache.named() {
 		r.tell.note("the scene has no indirect light, so no cache file is read or written")
 	}
 	if r.shot == nil || cache.Write == "" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"irradia/internal/fingerprint"
@@ -50,8 +51,8 @@ func (r *run) newExposure(frame int, scene *scenes.Scene) *exposure {
 		passes = append(passes, tracedPass(name))
 	}
 	e := &exposure{run: r, scene: scene, canvas: trace.NewCanvas(r.job.View.Bounds(), passes...)}
-	if r.ledger.folder != "" && r.job.Frames.perFrame() == 1 {
-		e.file = r.ledger.path(frame, fmt.Sprintf(".%d.partial", e.canvas.Region.Min.Y))
+	if r.toFile && r.job.Frames.perFrame() == 1 {
+		e.file = filepath.Join(r.ledger.Folder, fmt.Sprintf("%d.%d.partial", frame, e.canvas.Region.Min.Y))
 	}
 	e.postpone(0)
 	return e
@@ -67,7 +68,7 @@ func (e *exposure) postpone(cost time.Duration) {
 
 // keepsRecords reports whether a still's checkpoint spares it a second pre-trace.
 func (r *run) keepsRecords() bool {
-	return r.ledger.folder != "" && !r.job.Frames.Animated && r.job.Cache.Read == ""
+	return r.toFile && !r.job.Frames.Animated && len(r.job.Cache.sources()) == 0
 }
 
 func (e *exposure) saveIfDue() {
@@ -89,14 +90,14 @@ func (e *exposure) save() {
 			e.records = records.Bytes()
 		}
 	}
-	c := checkpoint{Job: e.ledger.id(), Scene: fingerprint.Of(e.scene), Paths: e.paths, Records: e.records}
+	c := checkpoint{Job: e.ledger.ID(), Scene: fingerprint.Of(e.scene), Paths: e.paths, Records: e.records}
 	if e.paths == nil {
 		c.Rows = e.canvas.Rows
 		for _, m := range e.canvas.Images {
 			c.Pixels = append(c.Pixels, m.Pix[:4*m.Width*c.Rows])
 		}
 	}
-	if err := errors.Join(e.ledger.makeFolder(), sealed.Write(e.file, c)); err != nil {
+	if err := errors.Join(e.ledger.MakeFolder(), sealed.Write(e.file, c)); err != nil {
 		e.tell.note("no checkpoint was saved: %v", err)
 		return
 	}
@@ -114,7 +115,7 @@ func (e *exposure) restore() {
 	case errors.Is(err, fs.ErrNotExist):
 		return
 	case err != nil:
-	case c.Job != e.ledger.id():
+	case c.Job != e.ledger.ID():
 		err = fmt.Errorf("%s belongs to a job with other settings, or to another version of irradia", e.file)
 	case c.Scene != fingerprint.Of(e.scene):
 		err = fmt.Errorf("the scene has changed since %s was saved", e.file)
@@ -133,6 +134,6 @@ func (e *exposure) restore() {
 // discard removes the checkpoint of a finished frame, and its folder if nothing else is in it.
 func (e *exposure) discard() {
 	if e.file != "" && os.Remove(e.file) == nil {
-		_ = os.Remove(e.ledger.folder)
+		_ = os.Remove(e.ledger.Folder)
 	}
 }

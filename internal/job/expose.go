@@ -46,7 +46,7 @@ func (e *exposure) tracePaths(ctx context.Context, stage *trace.Stage) error {
 }
 
 func (e *exposure) traceWithCache(ctx context.Context, moment int, stage *trace.Stage, p *Picture) error {
-	if !hasIndirectLight(stage) {
+	if !bounces(stage.Radiosity) {
 		if e.job.Output.wants(recordsPass) {
 			e.tell.note("the scene has no indirect light, and so no records to draw; --radiosity turns it on")
 		}

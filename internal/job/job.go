@@ -83,6 +83,18 @@ func (v View) whole() image.Rectangle { return image.Rect(0, 0, v.Width, v.Heigh
 type CacheFile struct {
 	Read  string
 	Write string `hash:"-"`
+
+	// Shared are files that [StoreSpans] wrote for this very job. They save time, and change no pixel.
+	Shared []string `hash:"-"`
+}
+
+func (c CacheFile) named() bool { return c.Read != "" || c.Write != "" }
+
+func (c CacheFile) sources() []string {
+	if c.Read != "" {
+		return []string{c.Read}
+	}
+	return c.Shared
 }
 
 // Validate reports a job that contradicts itself or passes a limit. It reads no file.
@@ -99,8 +111,10 @@ func (j *Job) Validate() error {
 		return fmt.Errorf("got %d threads, want 1 to %d", j.Threads, MaxThreads)
 	case j.Output.IsVideo() && !j.Frames.Animated:
 		return fmt.Errorf("%s is a video, so it needs --frames", j.Output.Path)
-	case j.Lighting.Method != Cache && j.Cache != CacheFile{}:
+	case j.Lighting.Method != Cache && j.Cache.named():
 		return fmt.Errorf("a cache file is of no use to the method %s", j.Lighting.Method)
+	case j.Lighting.Method != Cache && j.View.Omit != 0:
+		return fmt.Errorf("the method %s needs +Q9 or more", j.Lighting.Method)
 	case j.Lighting.Method != Cache && j.Output.wants(recordsPass):
 		return fmt.Errorf("the method %s has no records to draw", j.Lighting.Method)
 	}

@@ -78,8 +78,11 @@ func (l Lighting) validate() error {
 }
 
 // radiosity returns the indirect light in force for a scene, or nil for POV-Ray's ambient look.
-func (l Lighting) radiosity(scene *scenes.Scene) *scenes.Radiosity {
-	asked := scene.Settings.Radiosity
+func (j *Job) radiosity(scene *scenes.Scene) *scenes.Radiosity {
+	asked, l := scene.Settings.Radiosity, j.Lighting
+	if j.View.Omit != 0 { // as in POV-Ray, a preview has none
+		return nil
+	}
 	if asked == nil && !l.Radiosity && l.Method == Cache && l.Bounces == nil {
 		return nil
 	}
@@ -89,6 +92,8 @@ func (l Lighting) radiosity(scene *scenes.Scene) *scenes.Radiosity {
 	}
 	return &r
 }
+
+func bounces(r *scenes.Radiosity) bool { return r != nil && r.Bounces > 0 }
 
 func (l Lighting) pretraceSettings(asked *scenes.Radiosity) pretrace.Settings {
 	settings := pretrace.Preset(presets[l.Quality].pretrace)

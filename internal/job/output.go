@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"irradia/internal/atomicfile"
 	"irradia/internal/film"
+	"irradia/internal/ledger"
 	"irradia/trace"
 )
 
@@ -77,8 +77,8 @@ func (j *Job) files(frame int) (paths []string) {
 	case o.Path == "":
 		return nil
 	case o.IsVideo():
-		return []string{filepath.Join(o.StateFolder(), number+".png")}
-	case o.StateFolder() == "": // a stream takes the frames one after the other
+		return []string{filepath.Join(o.stateFolder(), number+".png")}
+	case !o.IsFile(): // a stream takes the frames one after the other
 		number = ""
 	}
 	extension := filepath.Ext(o.Path)
@@ -99,7 +99,7 @@ func (j *Job) CheckOutputs() error {
 		if _, err := j.Output.findEncoder(); err != nil {
 			return err
 		}
-		if j.Output.StateFolder() == "" {
+		if !j.Output.IsFile() {
 			return fmt.Errorf("cannot write %s: a video must be an ordinary file", j.Output.Path)
 		}
 		paths = append(paths, j.Output.Path)
@@ -120,15 +120,22 @@ func (j *Job) CheckOutputs() error {
 	return nil
 }
 
+// SameFile reports whether two paths lead to one existing file.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
 // Write writes a picture to a job's files, at the whole size.
-func Write(j *Job, p *Picture, stdout io.Writer) (written []FileSum, err error) {
+func Write(j *Job, p *Picture, stdout io.Writer) (written []ledger.File, err error) {
 	paths := j.files(p.Frame)
 	if len(paths) > 0 {
 		p = p.Reframe(j.View.whole())
 	}
 	for pass, path := range paths {
-		sum := xxhash.New()
-		fill := func(w io.Writer) error { return j.Output.encode(io.MultiWriter(w, sum), p, pass) }
+		file := ledger.File{Path: path}
+		fill := func(w io.Writer) error { return j.Output.encode(file.Tee(w), p, pass) }
 		if path == Standard {
 			err = fill(stdout)
 		} else {
@@ -137,7 +144,7 @@ func Write(j *Job, p *Picture, stdout io.Writer) (written []FileSum, err error) 
 		if err != nil {
 			return nil, err
 		}
-		written = append(written, FileSum{Path: path, Sum: sum.Sum64()})
+		written = append(written, file)
 	}
 	return written, nil
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 
+	"irradia/internal/ledger"
 	"irradia/pretrace"
 	"irradia/scenes"
 	"irradia/scenes/pov"
@@ -20,7 +21,7 @@ type reel struct {
 	job    *Job
 	tell   *teller
 	stats  *Stats
-	ledger *ledger // nil unless receipts are kept
+	ledger *ledger.Ledger // nil unless receipts are kept
 
 	reader   pov.Reader
 	takes    map[int]*take
@@ -35,7 +36,7 @@ type take struct {
 	scene  *scenes.Scene
 	report *pov.Report
 	stage  *trace.Stage
-	inputs []FileSum
+	inputs []ledger.File
 	debug  bytes.Buffer
 	err    error
 }
@@ -89,8 +90,9 @@ func (r *reel) read(ctx context.Context, moment int) *take {
 		t.err = fmt.Errorf("the scene reads %s, which earlier frames write, so it cannot be rendered out of order: "+
 			"render every frame from the first, with no shutter (--resume skips the finished ones)", carried)
 	}
+	r.stats.addFiles(t.report.Files)
 	if r.ledger != nil {
-		t.inputs = r.ledger.sumAll(t.report.Files)
+		t.inputs = r.ledger.Sum(t.report.Files...)
 	}
 	return t
 }
@@ -102,7 +104,7 @@ func (j *Job) ReadOptions(moment int) pov.Options {
 		Header: j.Input.Header, Version: j.Input.Version, Access: j.Input.Access,
 		Width: j.View.Width, Height: j.View.Height, Animation: j.Frames.at(moment), Debug: io.Discard,
 	}
-	if j.Output.StateFolder() != "" {
+	if j.Output.IsFile() {
 		options.OutputDir = filepath.Dir(j.Output.Path)
 	}
 	return options
@@ -118,7 +120,7 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	j := r.job
 	t.stage, t.err = trace.NewStage(ctx, t.scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
-		Radiosity: j.Lighting.radiosity(t.scene), Exact: j.Lighting.Method == Path,
+		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
 		Threads: j.Threads, Previous: r.latest,
 	})
 	if t.err == nil {

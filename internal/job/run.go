@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
+	"irradia/internal/ledger"
 	"irradia/pretrace"
 	"irradia/scenes/pov"
 )
@@ -21,7 +21,8 @@ type run struct {
 	job    *Job
 	tell   *teller
 	stats  *Stats
-	ledger *ledger
+	ledger *ledger.Ledger
+	toFile bool
 	reel   *reel
 
 	shot     *pretrace.Shot // nil until a frame has indirect light
@@ -29,7 +30,7 @@ type run struct {
 }
 
 func newRun(j *Job, console Console) *run {
-	r := &run{job: j, tell: newTeller(console), stats: &Stats{}, ledger: newLedger(j)}
+	r := &run{job: j, tell: newTeller(console), stats: &Stats{}, ledger: j.ledger(), toFile: j.Output.IsFile()}
 	r.reel = newReel(j, r.tell, r.stats)
 	return r
 }
@@ -98,8 +99,6 @@ func (r *run) writeFrames(ctx context.Context) error {
 	return r.saveCache()
 }
 
-func (r *run) keepsReceipts() bool { return r.job.Frames.Animated && r.ledger.folder != "" }
-
 func (r *run) eachFrame(ctx context.Context, do func(ctx context.Context, frame int) error) error {
 	frames := r.job.Frames.Chosen()
 	for i, frame := range frames {
@@ -166,16 +165,14 @@ func (r *run) renderFrame(ctx context.Context, frame int, deliver func(*Picture,
 }
 
 func (r *run) writeFrame(ctx context.Context, frame int) error {
-	if r.job.Resume && r.keepsReceipts() {
-		if skipped, err := r.skip(ctx, frame); skipped || err != nil {
-			return err
-		}
+	if skipped, err := r.skip(ctx, frame); skipped || err != nil {
+		return err
 	}
 	start := time.Now()
 	return r.renderFrame(ctx, frame, func(p *Picture, t *take) error {
 		defer r.stats.enter("writing")()
 		if r.job.Output.IsVideo() {
-			if err := r.ledger.makeFolder(); err != nil {
+			if err := r.ledger.MakeFolder(); err != nil {
 				return err
 			}
 		}
@@ -183,12 +180,7 @@ func (r *run) writeFrame(ctx context.Context, frame int) error {
 		if err != nil {
 			return err
 		}
-		if r.keepsReceipts() {
-			err := r.ledger.record(frame, receipt{Inputs: t.inputs, Outputs: written, Writes: r.reel.writes})
-			if err != nil {
-				r.tell.note("--resume will not know that frames are finished: %v", err)
-			}
-		}
+		r.record(frame, t, written)
 		r.tell.Done(fmt.Sprintf("%s in %v", r.describe(frame), time.Since(start).Round(time.Millisecond)))
 		return nil
 	})
@@ -203,26 +195,4 @@ func (r *run) describe(frame int) string {
 		return fmt.Sprint("rendered frame ", frame)
 	}
 	return "rendered"
-}
-
-// skip passes over a frame that an earlier run finished.
-func (r *run) skip(ctx context.Context, frame int) (bool, error) {
-	receipt, err := r.ledger.finished(frame)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			r.tell.note("rendering again: %v", err)
-		}
-		return false, nil
-	}
-	r.stats.Skipped++
-	r.tell.Done(fmt.Sprintf("skipped frame %d, which is finished", frame))
-	if !receipt.Writes {
-		return true, nil
-	}
-	// Later frames may read what this one writes.
-	t, err := r.reel.turn(ctx, frame*r.job.Frames.perFrame())
-	if err != nil {
-		return true, err
-	}
-	return true, t.report.Commit()
 }

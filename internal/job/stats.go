@@ -21,7 +21,8 @@ type Stats struct {
 	Samples int     // for each pixel of the last frame, by the path method
 	Noise   float64 // its estimated relative RMS error
 
-	PeakMemory int64 // bytes, of the whole process
+	PeakMemory int64           // bytes, of the whole process
+	Files      map[string]bool // that the scene read
 
 	open  []int // the stages being timed, innermost last
 	since time.Time
@@ -72,26 +73,41 @@ func (s *Stats) addRecords(records []int) {
 	}
 }
 
+func (s *Stats) addFiles(paths []string) {
+	if s.Files == nil {
+		s.Files = map[string]bool{}
+	}
+	for _, path := range paths {
+		s.Files[path] = true
+	}
+}
+
 // String returns a table, with a line for each figure.
 func (s *Stats) String() string {
-	var b strings.Builder
-	line := func(name, format string, args ...any) { fmt.Fprintf(&b, "%-24s"+format+"\n", append([]any{name}, args...)...) }
+	var t table
 	for _, stage := range s.Stages {
-		line(stage.Name+" time", "%.3f s", stage.Time.Seconds())
+		t.line(stage.Name+" time", "%.3f s", stage.Time.Seconds())
 	}
-	line("total time", "%.3f s", s.Time().Seconds())
+	t.line("total time", "%.3f s", s.Time().Seconds())
 	if s.Frames+s.Skipped > 1 {
-		line("frames", "%d rendered, %d skipped", s.Frames, s.Skipped)
+		t.line("frames", "%d rendered, %d skipped", s.Frames, s.Skipped)
 	}
-	line("final pass rays", "%d, and %d shadow rays", s.Rays, s.ShadowRays)
+	t.line("final pass rays", "%d, and %d shadow rays", s.Rays, s.ShadowRays)
 	if s.Records != nil {
-		line("pre-trace rays", "%d", s.PretraceRays)
-		line("records per generation", "%s", strings.Trim(fmt.Sprint(s.Records), "[]"))
-		line("misses", "%d", s.Misses)
+		t.line("pre-trace rays", "%d", s.PretraceRays)
+		t.line("records per generation", "%s", strings.Trim(fmt.Sprint(s.Records), "[]"))
+		t.line("misses", "%d", s.Misses)
 	}
 	if s.Samples > 0 {
-		line("samples per pixel", "%d, noise about %.2f%%", s.Samples, 100*s.Noise)
+		t.line("samples per pixel", "%d, noise about %.2f%%", s.Samples, 100*s.Noise)
 	}
-	line("peak memory", "%.0f MB", float64(s.PeakMemory)/1e6)
-	return b.String()
+	t.line("peak memory", "%.0f MB", float64(s.PeakMemory)/1e6)
+	return t.String()
+}
+
+// A table has a name and a value on each line.
+type table struct{ strings.Builder }
+
+func (t *table) line(name, format string, args ...any) {
+	fmt.Fprintf(t, "%-24s%s\n", name, fmt.Sprintf(format, args...))
 }

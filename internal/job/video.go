@@ -11,9 +11,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"irradia/internal/atomicfile"
+	"irradia/internal/ledger"
 )
 
 // Players want even sides and subsampled colour, and guess the matrix unless told.
@@ -49,8 +51,8 @@ func Encode(ctx context.Context, j *Job) error {
 	if err != nil {
 		return err
 	}
-	book := newLedger(j)
-	scratch, err := os.MkdirTemp(book.folder, "video")
+	book := j.ledger()
+	scratch, err := os.MkdirTemp(book.Folder, "video")
 	if err != nil {
 		return err
 	}
@@ -72,7 +74,7 @@ func Encode(ctx context.Context, j *Job) error {
 	if err := publish(filepath.Join(scratch, name), j.Output.Path); err != nil {
 		return err
 	}
-	return os.RemoveAll(book.folder)
+	return os.RemoveAll(book.Folder)
 }
 
 func publish(from, to string) error {
@@ -88,7 +90,7 @@ func publish(from, to string) error {
 
 // A frameReader reads finished frames one after the other.
 type frameReader struct {
-	ledger  *ledger
+	ledger  *ledger.Ledger
 	left    []int
 	current bytes.Reader
 	err     error
@@ -97,11 +99,19 @@ type frameReader struct {
 func (r *frameReader) Read(p []byte) (int, error) {
 	if r.current.Len() == 0 && len(r.left) > 0 {
 		var data []byte
-		if data, r.err = r.ledger.picture(r.left[0]); r.err != nil {
+		if data, r.err = r.frame(r.left[0]); r.err != nil {
 			return 0, r.err
 		}
 		r.left = r.left[1:]
 		r.current.Reset(data)
 	}
 	return r.current.Read(p)
+}
+
+func (r *frameReader) frame(number int) ([]byte, error) {
+	receipt, err := r.ledger.Finished(strconv.Itoa(number))
+	if err != nil {
+		return nil, fmt.Errorf("frame %d is not finished: %w", number, err)
+	}
+	return receipt.Outputs[0].Read()
 }

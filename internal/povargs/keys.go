@@ -35,19 +35,19 @@ type settings struct {
 	method, depth              int
 	threshold, amount, aaGamma float64
 
-	clock                    *float64
-	firstFrame, lastFrame    int // -1 until given
-	step                     int
-	firstClock, lastClock    float64
-	subsetStart, subsetEnd   float64
-	cyclic                   bool
-	readsCache, writesCache  bool
-	warningLevel             int
-	createINI                bool
-	reading                  []string // the INI files that are open, outermost first
-	folder, sceneFolder      string   // of the innermost one, and of the one that named the scene
-	filesRead                int
-	recorded                 strings.Builder
+	clock                   *float64
+	firstFrame, lastFrame   int // -1 until given
+	step                    int
+	firstClock, lastClock   float64
+	subsetStart, subsetEnd  float64
+	cyclic                  bool
+	readsCache, writesCache bool
+	warningLevel            int
+	createINI               bool
+	reading                 []string // the INI files that are open, outermost first
+	folder, sceneFolder     string   // of the innermost one, and of the one that named the scene
+	filesRead               int
+	recorded                strings.Builder
 }
 
 // These keys steer POV-Ray's window or its own speed-ups, and change no picture.

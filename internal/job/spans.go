@@ -1,0 +1,64 @@
+package job
+
+import (
+	"context"
+	"errors"
+
+	"irradia/pretrace"
+)
+
+// Spans lists, in rising order, the pre-trace's spans that may light the chosen frames.
+func (j *Job) Spans() (spans []int) {
+	first, last := j.Frames.moments()
+	perFrame := j.Frames.perFrame()
+	for _, frame := range j.Frames.Chosen() {
+		from := (frame*perFrame - first) / pretrace.SpanStep
+		if len(spans) > 0 {
+			from = max(from, spans[len(spans)-1]+1)
+		}
+		// A frame may fade into the span after its own.
+		to := (min((frame+1)*perFrame-1+pretrace.SpanStep, last) - first) / pretrace.SpanStep
+		for span := from; span <= to; span++ {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// StoreSpans writes to the job's cache file those of some spans in which only
+// the camera moves. It reports whether there were any, and so a file.
+func StoreSpans(ctx context.Context, j *Job, spans []int, console Console) (stored bool, stats *Stats, err error) {
+	r := newRun(j, console)
+	stats, err = r.finish(ctx, func() error {
+		for _, span := range spans {
+			if err := r.prepareSpan(ctx, span); err != nil {
+				return err
+			}
+		}
+		err := r.saveCache()
+		if errors.Is(err, pretrace.ErrNothingToStore) {
+			return nil
+		}
+		stored = err == nil && r.shot != nil
+		return err
+	})
+	return stored, stats, err
+}
+
+func (r *run) prepareSpan(ctx context.Context, span int) error {
+	first, _ := r.job.Frames.moments()
+	moment := first + span*pretrace.SpanStep
+	// The frame's own task reports an error in it, and the other frames go on.
+	if _, err := r.reel.turn(ctx, moment); err != nil {
+		return ctx.Err()
+	}
+	stage, err := r.reel.stage(ctx, moment)
+	if err != nil || !bounces(stage.Radiosity) {
+		return err
+	}
+	if err := r.startShot(stage); err != nil {
+		return err
+	}
+	defer r.stats.enter("pre-trace")()
+	return r.shot.Prepare(ctx, moment)
+}
