@@ -118,13 +118,10 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	}
 	defer r.stats.enter("building")()
 	j := r.job
-	t.stage, t.err = trace.NewStage(ctx, t.scene, trace.Options{
+	t.stage = trace.NewStage(t.scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
-		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
-		Threads: j.Threads, Previous: r.latest,
+		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path, Previous: r.latest,
 	})
-	if t.err == nil {
-		r.latest = t.stage
-	}
-	return t.stage, t.err
+	r.latest = t.stage
+	return t.stage, ctx.Err()
 }
