@@ -85,11 +85,11 @@ func frameOptions() options {
 			j.Frames.From, j.Frames.To, err = parseRange(text)
 			return err
 		}),
-		counted(group, "step", "render every `N`th frame", func(j *job.Job) *int { return &j.Frames.Step }),
+		within(group, "step", "render every `N`th frame", 1, job.MaxFrame, func(j *job.Job) *int { return &j.Frames.Step }),
 		toggle(group, "cyclic", "end one frame before clock does, for a loop", func(j *job.Job) *bool { return &j.Frames.Cyclic }),
-		measured(group, "shutter", "blur motion over this `SHARE` of a frame's time, such as 0.5",
+		within(group, "shutter", "blur motion over this `SHARE` of a frame's time, such as 0.5", 0, 1,
 			func(j *job.Job) *float64 { return &j.Frames.Shutter }),
-		counted(group, "shutter-samples", "render `N` moments while the shutter is open (default: 8)",
+		within(group, "shutter-samples", "render `N` moments while the shutter is open (default: 8)", 1, job.MaxShutterSamples,
 			func(j *job.Job) *int { return &j.Frames.ShutterSamples }),
 	}
 	for _, o := range ofShots {
@@ -149,7 +149,27 @@ func lightOptions() options {
 			j.Cache.Read = path
 			return nil
 		}),
-		counted("Running", "threads", "use `N` threads (default: all cores)", func(j *job.Job) *int { return &j.Threads }),
+		within("Running", "threads", "use `N` threads (default: all cores)", 1, job.MaxThreads, func(j *job.Job) *int { return &j.Threads }),
+	}
+}
+
+// studyOptions are the single knobs behind --quality.
+func studyOptions() options {
+	const group = "Study (--quality sets these)"
+	return options{
+		within(group, "rays", "gather `N` rays for a typical record", 4, 65536, func(j *job.Job) *int { return &j.Lighting.Tuning.Rays }),
+		within(group, "deep-rays", "gather `N` rays for a record of the earlier generations", 4, 65536,
+			func(j *job.Job) *int { return &j.Lighting.Tuning.DeepRays }),
+		within(group, "error-bound", "let a record reach this `SHARE` of the distance over which its light changes", 0.01, 10,
+			func(j *job.Job) *float64 { return &j.Lighting.Tuning.ErrorBound }),
+		within(group, "coverage", "add records until their weights sum to `WEIGHT` everywhere", 0.01, 10,
+			func(j *job.Job) *float64 { return &j.Lighting.Tuning.Coverage }),
+		within(group, "min-reach", "let a record reach at least `PIXELS`, of a picture of 640x360", 1, 1000,
+			func(j *job.Job) *float64 { return &j.Lighting.Tuning.MinReach }),
+		within(group, "max-reach", "let a record reach at most `PIXELS`, of a picture of 640x360", 1, 1000,
+			func(j *job.Job) *float64 { return &j.Lighting.Tuning.MaxReach }),
+		standard(group, "aim", "aim gather rays at small bright sources", func(j *job.Job, on bool) { j.Lighting.Tuning.NoAiming = !on }),
+		standard(group, "light-tree", "choose among many lights with a tree, not by power alone", func(j *job.Job, on bool) { j.Lighting.ByPower = !on }),
 	}
 }
 
@@ -162,7 +182,7 @@ func methodOptions() options {
 				j.Lighting.Method, err = job.Choose[job.Method](name, job.MethodNames)
 				return err
 			}),
-		counted(group, "spp", "trace `N` paths for each pixel (default: 16, 128 or 1024, by quality)",
+		within(group, "spp", "trace `N` paths for each pixel (default: 16, 128 or 1024, by quality)", 1, job.MaxSamples,
 			func(j *job.Job) *int { return &j.Lighting.Samples }),
 		timed(group, "time-limit", "stop tracing a frame's paths after `TIME`, such as 90s or 5m",
 			func(j *job.Job) *time.Duration { return &j.Lighting.TimeLimit }),
@@ -203,15 +223,11 @@ func pictureOptions() options {
 			}
 			return nil
 		}),
-		{
-			&cli.BoolFlag{Name: "antialias", Category: group, Value: true, Usage: "smooth edges; --antialias=false casts one ray a pixel"},
-			func(c *cli.Context, j *job.Job) error {
-				if j.View.Antialias = (trace.Antialias{}); !c.Bool("antialias") {
-					j.View.Antialias.Method = trace.AntialiasOff
-				}
-				return nil
-			},
-		},
+		standard(group, "antialias", "smooth edges; --antialias=false casts one ray a pixel", func(j *job.Job, on bool) {
+			if j.View.Antialias = (trace.Antialias{}); !on {
+				j.View.Antialias.Method = trace.AntialiasOff
+			}
+		}),
 		toggle(group, "alpha", "keep the background transparent", func(j *job.Job) *bool { return &j.Output.Image.Alpha }),
 		toggle(group, "dither", "hide the steps between 8-bit levels", func(j *job.Job) *bool { return &j.Output.Image.Dither }),
 		valued(group, "bits", "write `N` bits a channel: 8 or 16 in PNG and PPM, 16 or 32 in OpenEXR", func(j *job.Job, text string) error {
@@ -221,7 +237,7 @@ func pictureOptions() options {
 			j.Output.Image.Bits, _ = strconv.Atoi(text)
 			return nil
 		}),
-		measured(group, "gamma", "encode with the power `G` in place of the sRGB curve",
+		within(group, "gamma", "encode with the power `G` in place of the sRGB curve", 0.01, 100,
 			func(j *job.Job) *float64 { return (*float64)(&j.Output.Image.Curve) }),
 		repeated(group, "pass", "write the pass `NAME`: "+strings.Join(job.PassNames(), ", "), func(j *job.Job, names string) error {
 			j.Output.Passes = append(j.Output.Passes, strings.Split(names, ",")...)
@@ -244,7 +260,7 @@ func fileOptions() options {
 			j.Output.Image.Format, err = film.FormatOf("." + extension)
 			return err
 		}),
-		measured(group, "fps", "play a video at `RATE` frames a second (default: 24)", func(j *job.Job) *float64 { return &j.Output.Rate }),
+		within(group, "fps", "play a video at `RATE` frames a second (default: 24)", 0.01, 1000, func(j *job.Job) *float64 { return &j.Output.Rate }),
 	}
 }
 

@@ -104,22 +104,25 @@ func toggle(group, name, usage string, field func(j *job.Job) *bool) option {
 	}
 }
 
-// counted makes an option that takes a whole number above zero.
-func counted(group, name, usage string, field func(j *job.Job) *int) option {
-	return valued(group, name, usage, func(j *job.Job, value string) (err error) {
-		if *field(j), err = strconv.Atoi(value); err != nil || *field(j) < 1 {
-			return fmt.Errorf("got %q, want a whole number above zero", value)
-		}
-		return nil
-	})
+// standard makes an option that is on unless it is given as --name=false.
+func standard(group, name, usage string, apply func(j *job.Job, on bool)) option {
+	return option{
+		&cli.BoolFlag{Name: name, Category: group, Usage: usage, Value: true},
+		func(c *cli.Context, j *job.Job) error {
+			apply(j, c.Bool(name))
+			return nil
+		},
+	}
 }
 
-// measured makes an option that takes a number that is not negative.
-func measured(group, name, usage string, field func(j *job.Job) *float64) option {
-	return valued(group, name, usage, func(j *job.Job, value string) (err error) {
-		if *field(j), err = parseNumber(value); err != nil || *field(j) < 0 {
-			return fmt.Errorf("got %q, want a number that is not negative", value)
+// within makes an option that takes a number in a range.
+func within[T int | float64](group, name, usage string, least, most T, field func(j *job.Job) *T) option {
+	return valued(group, name, usage, func(j *job.Job, value string) error {
+		x, err := parseNumber(value)
+		if err != nil || x < float64(least) || x > float64(most) || float64(T(x)) != x {
+			return fmt.Errorf("got %q, want a number from %v to %v", value, least, most)
 		}
+		*field(j) = T(x)
 		return nil
 	})
 }

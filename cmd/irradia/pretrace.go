@@ -13,7 +13,7 @@ func pretraceCommand() *cli.Command {
 		j.Cache.Write = path
 		return nil
 	})
-	all := slices.Concat(options{output}, sceneOptions(), frameOptions(), lightOptions())
+	all := slices.Concat(options{output}, sceneOptions(), frameOptions(), lightOptions(), studyOptions())
 	return &cli.Command{
 		Name:      "pretrace",
 		Usage:     "compute a scene's indirect light, and save it for render --cache",

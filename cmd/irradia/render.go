@@ -17,7 +17,7 @@ import (
 
 // renderOptions are all that describe a render and its files.
 func renderOptions() options {
-	return slices.Concat(fileOptions(), sceneOptions(), frameOptions(), lightOptions(), methodOptions(), pictureOptions())
+	return slices.Concat(fileOptions(), sceneOptions(), frameOptions(), lightOptions(), studyOptions(), methodOptions(), pictureOptions())
 }
 
 func renderCommand() *cli.Command {

@@ -9,7 +9,8 @@ import (
 	"irradia/scenes/pov"
 )
 
-const maxShutterSamples = 1024
+// MaxShutterSamples is the most moments in one frame.
+const MaxShutterSamples = 1024
 
 // Frames describe a shot, and choose frames from it. The zero value is a still.
 type Frames struct {
@@ -61,8 +62,8 @@ func (f Frames) validate() error {
 		return fmt.Errorf("got a step of %d frames, want 1 to %d", f.Step, MaxFrame)
 	case !(f.Shutter >= 0 && f.Shutter <= 1):
 		return fmt.Errorf("got a shutter of %g, want a share of a frame's time from 0 to 1", f.Shutter)
-	case f.ShutterSamples < 0 || f.ShutterSamples > maxShutterSamples:
-		return fmt.Errorf("got %d shutter samples, want 1 to %d", f.ShutterSamples, maxShutterSamples)
+	case f.ShutterSamples < 0 || f.ShutterSamples > MaxShutterSamples:
+		return fmt.Errorf("got %d shutter samples, want 1 to %d", f.ShutterSamples, MaxShutterSamples)
 	}
 	return nil
 }

@@ -47,7 +47,8 @@ const (
 	// MaxBounces is also the number used when nobody sets one. At an albedo of
 	// 0.9 the later bounces hold 0.1% of the light.
 	MaxBounces = 64
-	maxSamples = 1 << 24
+	// MaxSamples is the most paths for a pixel.
+	MaxSamples = 1 << 24
 )
 
 // Lighting says how indirect light is found. The zero value does as the scene asks, with the cache.
@@ -56,6 +57,9 @@ type Lighting struct {
 	Quality   Quality
 	Radiosity bool // add indirect light to a scene that asks for none
 	Bounces   *int // in place of the scene's
+
+	Tuning  pretrace.Settings // what is not zero replaces the quality's and the scene's
+	ByPower bool              // choose among many lights without the light tree
 
 	// The path method stops at the first of these that is not zero and is reached.
 	Samples   int // for each pixel
@@ -67,10 +71,12 @@ func (l Lighting) validate() error {
 	switch {
 	case l.Bounces != nil && (*l.Bounces < 0 || *l.Bounces > MaxBounces):
 		return fmt.Errorf("got %d bounces, want 0 to %d", *l.Bounces, MaxBounces)
-	case l.Samples < 0 || l.Samples > maxSamples:
-		return fmt.Errorf("got %d samples a pixel, want 1 to %d", l.Samples, maxSamples)
+	case l.Samples < 0 || l.Samples > MaxSamples:
+		return fmt.Errorf("got %d samples a pixel, want 1 to %d", l.Samples, MaxSamples)
 	case l.TimeLimit < 0 || !(l.Noise >= 0):
 		return errors.New("a time limit or a noise target must be above zero")
+	case l.Tuning.MaxReach != 0 && l.Tuning.MaxReach < l.Tuning.MinReach:
+		return errors.New("--max-reach must be at least --min-reach")
 	case l.Method == Cache && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
 		return errors.New("--spp, --time-limit and --noise need --method path")
 	}
@@ -98,6 +104,12 @@ func bounces(r *scenes.Radiosity) bool { return r != nil && r.Bounces > 0 }
 func (l Lighting) pretraceSettings(asked *scenes.Radiosity) pretrace.Settings {
 	settings := pretrace.Preset(presets[l.Quality].pretrace)
 	settings.Honour(asked)
+	t := l.Tuning
+	settings.Rays, settings.DeepRays = cmp.Or(t.Rays, settings.Rays), cmp.Or(t.DeepRays, settings.DeepRays)
+	settings.ErrorBound, settings.Coverage = cmp.Or(t.ErrorBound, settings.ErrorBound), cmp.Or(t.Coverage, settings.Coverage)
+	settings.MinReach = cmp.Or(t.MinReach, min(settings.MinReach, cmp.Or(t.MaxReach, settings.MinReach)))
+	settings.MaxReach = cmp.Or(t.MaxReach, max(settings.MaxReach, settings.MinReach))
+	settings.NoAiming = t.NoAiming
 	return settings
 }
 

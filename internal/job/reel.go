@@ -120,7 +120,7 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	j := r.job
 	t.stage = trace.NewStage(t.scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
-		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path, Previous: r.latest,
+		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path, ByPower: j.Lighting.ByPower, Previous: r.latest,
 	})
 	r.latest = t.stage
 	return t.stage, ctx.Err()
