@@ -80,7 +80,7 @@ func (w *World) buildIndex(previous *World) {
 	if previous != nil {
 		w.kept = w.index.keep(cmp.Or(previous.kept, &previous.index))
 	}
-	var contents bvh.Contents
+	contents := bvh.Contents{Items: make([]bvh.Item, 0, len(w.Surfaces))}
 	for i := range w.Surfaces {
 		if w.kept == nil || w.kept.tags[i]&stale != 0 {
 			w.Surfaces[i].addTo(&contents)

@@ -13,8 +13,13 @@ import (
 type builder struct {
 	*Tree
 	Contents
-	inPackets, inWides [][]primitive // the triangles of each packet
+	sorted             []primitive // in the order of the leaves
+	placed             int         // how many of them are laid out
+	inPackets, inWides []span
 }
+
+// A span is the triangles of one packet, among the sorted primitives.
+type span struct{ start, end uint32 }
 
 // Build makes a tree on all cores. The result does not depend on their number.
 func Build(contents Contents) *Tree {
@@ -26,10 +31,11 @@ func Build(contents Contents) *Tree {
 	}
 	root := branch{box: enclose(primitives)}
 	splitter{rootArea: root.area()}.grow(&root, primitives)
+	b.sorted, b.cubes = primitives, make([]cube, 0, len(b.Cubes))
 	b.nodes = make([]node, 0, root.countNodes(width)+1)
 	// A push writes a whole vector above the top of the stack.
 	b.stack = 1 + b.layOut(&root) + width
-	b.packets, b.wides = fillPackets[float32](b.Meshes, b.inPackets), fillPackets[float64](b.Meshes, b.inWides)
+	b.packets, b.wides = fillPackets[float32](&b, b.inPackets), fillPackets[float64](&b, b.inWides)
 	return b.Tree
 }
 
@@ -202,7 +208,7 @@ func (b *builder) layOut(root *branch) (stack int) {
 	}
 	for slot, child := range f.children[:f.count] {
 		if child.halves == nil {
-			n.children[slot] = b.leaf(child.primitives)
+			n.children[slot] = b.leaf(int(child.count))
 			continue
 		}
 		n.children[slot] = newRef(nodeKind, len(b.nodes))
@@ -212,7 +218,10 @@ func (b *builder) layOut(root *branch) (stack int) {
 	return stack + f.count - 1
 }
 
-func (b *builder) leaf(primitives []primitive) ref {
+// leaf lays out the next count primitives.
+func (b *builder) leaf(count int) ref {
+	primitives, place := b.sorted[b.placed:][:count], span{uint32(b.placed), uint32(b.placed + count)}
+	b.placed += count
 	switch source := primitives[0].source; {
 	case source.kind() == itemKind:
 		return source
@@ -220,10 +229,10 @@ func (b *builder) leaf(primitives []primitive) ref {
 		b.cubes = append(b.cubes, newCube(b.Cubes[source.index()]))
 		return newRef(cubeKind, len(b.cubes)-1)
 	case slices.ContainsFunc(primitives, func(p primitive) bool { return p.source.kind() == wideKind }):
-		b.inWides = append(b.inWides, primitives)
+		b.inWides = append(b.inWides, place)
 		return newRef(wideKind, len(b.inWides)-1)
 	}
-	b.inPackets = append(b.inPackets, primitives)
+	b.inPackets = append(b.inPackets, place)
 	return newRef(packetKind, len(b.inPackets)-1)
 }
 
@@ -235,11 +244,11 @@ func newCube(from Cube) cube {
 	return c
 }
 
-func fillPackets[F float32 | float64](meshes []Mesh, groups [][]primitive) []packet[F] {
+func fillPackets[F float32 | float64](b *builder, groups []span) []packet[F] {
 	packets := make([]packet[F], len(groups))
 	inParallel(len(groups), func(low, high int) {
 		for i := low; i < high; i++ {
-			packets[i].fill(meshes, groups[i])
+			packets[i].fill(b.Meshes, b.sorted[groups[i].start:groups[i].end])
 		}
 	})
 	return packets

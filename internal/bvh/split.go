@@ -61,9 +61,9 @@ func (p *primitive) key(by int) float32 {
 // A branch is a node of the binary tree that the wide one is made from.
 type branch struct {
 	box
-	primitives []primitive // nil unless it is a leaf
-	halves     *[2]branch  // those with the lower keys first
-	by         uint8
+	halves *[2]branch // the one with the lower keys first; nil in a leaf
+	by     uint8      // the key that parts them
+	count  uint8      // primitives in a leaf
 
 	// costs[i] is the least area of the wide nodes below, if the branch may take i+1 slots of its parent.
 	costs [width - 1]float32
@@ -80,12 +80,12 @@ func (s splitter) grow(b *branch, primitives []primitive) {
 	// Large triangles are worth a leaf each, if that spares rays the space between them.
 	fits := fitsLeaf(primitives)
 	if len(primitives) == 1 || fits && area < s.rootArea/256 {
-		b.primitives = primitives
+		b.count = uint8(len(primitives))
 		return
 	}
 	cut := bestCut(primitives, b.girth())
 	if fits && cut.cost > float64(0.75*area) {
-		b.primitives = primitives
+		b.count = uint8(len(primitives))
 		return
 	}
 	b.halves, b.by = new([2]branch), uint8(cut.by)

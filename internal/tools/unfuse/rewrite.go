@@ -51,7 +51,8 @@ func (b *build) rewrite(pick picker) error {
 func (s *survey) note(node ast.Node) {
 	switch n := node.(type) {
 	case *ast.BinaryExpr:
-		if (n.Op == token.ADD || n.Op == token.SUB) && s.fused[s.line(n.OpPos)] {
+		doubles := n.Op == token.MUL && (s.constant(n.X) == 2 || s.constant(n.Y) == 2)
+		if (n.Op == token.ADD || n.Op == token.SUB || doubles) && s.fused[s.line(n.OpPos)] {
 			s.terms = append(s.terms, n.X, n.Y)
 		}
 	case *ast.AssignStmt:
