@@ -51,10 +51,11 @@ func (c *Camera) MeshRay(x, y float64, width, height, index int) (geom.Ray, bool
 }
 
 func (c *MeshCamera) ray(x, y float64, width, height, index int) (geom.Ray, bool) {
+	// As in POV-Ray, a pixel takes the coordinates of its top left corner, or the face of the pixel above.
 	if c.Layout == ByUV {
-		return c.rayAtUV(geom.Vec2{X: x / float64(width), Y: 1 - y/float64(height)})
+		return c.rayAtUV(geom.Vec2{X: (x - 0.5) / float64(width), Y: 1 - (y-0.5)/float64(height)})
 	}
-	column, row := int(geom.Clamp(x, 0, float64(width-1))), int(geom.Clamp(y, 0, float64(height-1)))
+	column, row := int(geom.Clamp(x, 0, float64(width-1))), int(geom.Clamp(y-1, 0, float64(height-1)))
 	mesh, face := index, row*width+column
 	switch c.Layout {
 	case Joined:
@@ -64,7 +65,8 @@ func (c *MeshCamera) ray(x, y float64, width, height, index int) (geom.Ray, bool
 		}
 	case SideBySide:
 		each := max(width/len(c.Meshes), 1)
-		mesh, face = column/each, row*each+column%each
+		mesh = min(column/each, len(c.Meshes)-1)
+		face = (row-mesh)*each + column
 	}
 	if mesh >= len(c.Meshes) || face >= len(c.Meshes[mesh].Mesh.Faces) {
 		return geom.Ray{}, false
