@@ -5,7 +5,6 @@
 package font
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"golang.org/x/image/font/sfnt"
@@ -131,17 +130,8 @@ func (f *Font) segments(path sfnt.Segments) (segments []shape.Segment) {
 	return segments
 }
 
-// bearing returns a glyph's left side bearing, which sfnt does not offer. The hmtx table
-// has an advance and a bearing for each of the first glyphs, and bearings alone for the rest.
+// bearing returns a glyph's left side bearing, which sfnt does not offer.
 func (f *Font) bearing(index int) float64 {
-	const countAt = 34
-	metrics, full := f.tables["hmtx"], int(binary.BigEndian.Uint16(f.tables["hhea"][countAt:]))
-	at := 4*full + 2*(index-full)
-	if index < full {
-		at = 4*index + 2
-	}
-	if at+2 > len(metrics) {
-		return 0
-	}
-	return f.ems(fixed.Int26_6(int16(binary.BigEndian.Uint16(metrics[at:]))))
+	advances := min(index+1, f.tables.fullMetrics()) // that come before it in the table
+	return f.ems(fixed.Int26_6(int16(f.tables.number("hmtx", 2*(advances+index)))))
 }

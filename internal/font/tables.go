@@ -11,8 +11,8 @@ import (
 // tables holds the tables of a font file by their tags.
 type tables map[string][]byte
 
-// wanted lists the tables that outlines and their spacing need, or that sfnt insists on.
-var wanted = []string{"CFF ", "OS/2", "cmap", "glyf", "head", "hhea", "hmtx", "kern", "loca", "maxp", "post"}
+// wanted lists the tables that outlines and their spacing need.
+var wanted = []string{"CFF ", "cmap", "glyf", "head", "hhea", "hmtx", "kern", "loca", "maxp"}
 
 const headerSize, entrySize = 12, 16
 
@@ -44,7 +44,40 @@ func readTables(data []byte) (tables, error) {
 	if found["head"] == nil {
 		return nil, errDamaged
 	}
+	found.tidy()
 	return found, nil
+}
+
+// number returns a 16-bit field of a table, or 0 if it is missing.
+func (t tables) number(tag string, offset int) int {
+	if offset+2 > len(t[tag]) {
+		return 0
+	}
+	return int(binary.BigEndian.Uint16(t[tag][offset:]))
+}
+
+// fullMetrics returns how many glyphs have an advance in the hmtx table. The rest have only a bearing.
+func (t tables) fullMetrics() int { return t.number("hhea", 34) }
+
+// tidy mends what old fonts get wrong: spare bytes after some tables, and kerning
+// pairs out of order. It adds the empty post table that sfnt insists on.
+func (t tables) tidy() {
+	glyphs, longOffsets := t.number("maxp", 4), t.number("head", 50) != 0
+	lengths := map[string]int{"hmtx": 2 * (t.fullMetrics() + glyphs), "loca": 2 * (glyphs + 1)}
+	if longOffsets {
+		lengths["loca"] *= 2
+	}
+	for tag, length := range lengths {
+		if len(t[tag]) > length {
+			t[tag] = t[tag][:length]
+		}
+	}
+	const pairsAt, pairSize = 18, 6
+	if kern, end := t["kern"], pairsAt+pairSize*t.number("kern", 10); t.number("kern", 0) == 0 && end <= len(kern) {
+		pairs := slices.SortedFunc(slices.Chunk(kern[pairsAt:end], pairSize), bytes.Compare)
+		t["kern"] = slices.Concat(kern[:pairsAt], slices.Concat(pairs...), kern[end:])
+	}
+	t["post"] = append([]byte{0, 3}, make([]byte, 30)...)
 }
 
 // pack writes the tables as a file, sorted and aligned. Many old fonts, two of

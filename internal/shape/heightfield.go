@@ -15,7 +15,8 @@ type HeightField struct {
 	Width, Depth int      // samples along x and z, at least 2 each
 	Heights      []uint16 // in units of 1/65536, by rows from z = 0
 	Smooth       bool
-	WaterLevel   float64 // there is no surface below this height
+	Stretch      geom.Vec // the lengths of its axes in the scene, where smooth normals are blended at unit length
+	WaterLevel   float64  // there is no surface below this height
 
 	// levels[k] has the range of heights in each square of 2^(k+1) cells. The
 	// last is a single square. It takes a fiftieth of the memory of a mesh.
@@ -31,7 +32,7 @@ type heightRange struct{ low, high uint16 }
 
 // NewHeightField returns a faceted height field with no water.
 func NewHeightField(width, depth int, heights []uint16) *HeightField {
-	f := &HeightField{Width: width, Depth: depth, Heights: heights}
+	f := &HeightField{Width: width, Depth: depth, Heights: heights, Stretch: geom.Splat(1)}
 	// Two cells span three samples; above that, a square spans two smaller ones.
 	level := gatherHeights(width/2, depth/2, width, depth, 3, func(i int) heightRange { return heightRange{heights[i], heights[i]} })
 	for f.levels = append(f.levels, level); len(level.ranges) > 1; f.levels = append(f.levels, level) {
@@ -133,7 +134,7 @@ func (f *HeightField) smoothNormal(i, j int, at geom.Vec2) geom.Vec {
 }
 
 // vertexNormal sums the unit normals of the triangles that a sample forms with
-// its neighbours, and scales the sum to a y of 1.
+// its neighbours.
 func (f *HeightField) vertexNormal(i, j int) geom.Vec {
 	var sum geom.Vec
 	here := f.height(i, j)
@@ -142,7 +143,7 @@ func (f *HeightField) vertexNormal(i, j int) geom.Vec {
 			sum = sum.Add(geom.V((here-f.height(x, j))*float64(side[0]), 1, (here-f.height(i, z))*float64(side[1])).Unit())
 		}
 	}
-	return sum.Scale(1 / sum.Y)
+	return sum.Scale(1 / sum.Mul(f.gridScale()).Div(f.Stretch).Len())
 }
 
 // A heightWalk takes a ray, in grid units, through the squares that it crosses, from near to far.

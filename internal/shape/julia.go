@@ -81,7 +81,7 @@ func (j *Julia) followPair(a, b complex128, steps int, limit2 float64) orbit {
 // Inside implements [Shape].
 func (j *Julia) Inside(p geom.Vec) bool {
 	limit2 := geom.Square(j.radius())
-	return j.follow(p, j.Iterations-1, limit2).size2 <= limit2
+	return j.follow(p, j.Iterations, limit2).size2 <= limit2
 }
 
 // Intersect implements [Shape]. It walks along the ray until it changes sides.
@@ -99,7 +99,7 @@ func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	}
 	var startsInside bool
 	for last, t := s.enter, s.enter; ; {
-		o := j.follow(r.At(t), j.Iterations-1, limit2)
+		o := j.follow(r.At(t), j.Iterations, limit2)
 		inside := o.size2 <= radius*radius
 		if t == s.enter {
 			startsInside = inside
@@ -132,7 +132,7 @@ func (j *Julia) crossing(r geom.Ray, near, far float64, nearInside bool) Hit {
 	if nearInside {
 		outer = r.At(far)
 	}
-	o := j.follow(outer, j.Iterations-1, geom.Square(j.radius()))
+	o := j.follow(outer, j.Iterations, geom.Square(j.radius()))
 	rise := func(offset geom.Vec) float64 {
 		return j.follow(outer.Add(offset), o.steps, math.Inf(1)).size2 - o.size2
 	}

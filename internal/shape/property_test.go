@@ -179,7 +179,7 @@ func specimens() map[string]specimen {
 			formula: func(p geom.Vec) float64 { return p.Len() - 1 },
 		},
 		"hypercomplex julia": { // each of the two complex parts is cubed twice
-			shape: &Julia{Hypercomplex: true, Function: JuliaCube, Iterations: 3, Step: 2e-3}, accuracy: 1e-6, loose: true,
+			shape: &Julia{Hypercomplex: true, Function: JuliaCube, Iterations: 2, Step: 2e-3}, accuracy: 1e-6, loose: true,
 			formula: func(p geom.Vec) float64 {
 				return math.Pow((math.Pow(math.Hypot(p.X, p.Y+p.Z), 18)+math.Pow(math.Hypot(p.X, p.Y-p.Z), 18))/32, 1.0/18) - 1
 			},

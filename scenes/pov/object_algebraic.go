@@ -94,6 +94,9 @@ func (p *parser) juliaFractal() *object {
 	if !julia.Hypercomplex && julia.Function > shape.JuliaCube {
 		p.fail(start, "got a function that quaternions lack, want sqr or cube, or hypercomplex")
 	}
+	if julia.Function <= shape.JuliaCube { // for these POV-Ray counts the starting point
+		julia.Iterations--
+	}
 	o.extent.box = julia.Bounds()
 	return o
 }

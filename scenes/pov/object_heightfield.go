@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"irradia/internal/film"
+	"irradia/internal/geom"
 	"irradia/internal/shape"
 )
 
@@ -30,7 +31,8 @@ func (p *parser) heightField() *object {
 		}
 		return true
 	})
-	o.extent.box = field.Bounds()
+	m := &o.Transform.Forward
+	field.Stretch, o.extent.box = geom.V(m.X.Len(), m.Y.Len(), m.Z.Len()), field.Bounds()
 	return o
 }
 

@@ -41,7 +41,9 @@ func (p *parser) objectModifier(o *object, word string) bool {
 	look := surface{texture: o.Texture, interiorTexture: o.InteriorTexture, interior: o.Interior}
 	if p.surfaceModifier(word, &look) {
 		o.Texture, o.InteriorTexture, o.Interior = look.texture, look.interiorTexture, look.interior
-		o.mapTextures()
+		if o.uvMapped {
+			o.Texture, o.InteriorTexture = o.Texture.UVMapped(), o.InteriorTexture.UVMapped()
+		}
 		return true
 	}
 	if flag, ok := objectFlags[word]; ok {
@@ -64,12 +66,7 @@ func (p *parser) rareObjectModifier(o *object, word string) bool {
 	case "cutaway_textures":
 		o.Flags, o.cutsAway = o.Flags|scenes.CutawayTextures, true
 	case "uv_mapping":
-		o.uvMapped = true
-		o.mapTextures()
-		if o.Extra().PartTextures != nil {
-			extras := o.ownExtras()
-			extras.PartTextures = mapEach(extras.PartTextures, (*material.Texture).UVMapped)
-		}
+		o.Object, o.uvMapped = *mappedByUV(&o.Object), true
 	case "clipped_by":
 		o.setLimits(slices.Concat(o.clips, p.limits("bounded_by", o.bounds)), o.bounds)
 	case "bounded_by":
@@ -99,10 +96,16 @@ func mapEach[T any](list []T, f func(T) T) []T {
 	return mapped
 }
 
-func (o *object) mapTextures() {
-	if o.uvMapped {
-		o.Texture, o.InteriorTexture = o.Texture.UVMapped(), o.InteriorTexture.UVMapped()
+// mappedByUV returns a copy of o in which every texture lies in its surface's own coordinates.
+func mappedByUV(o *scenes.Object) *scenes.Object {
+	mapped := *o
+	mapped.Texture, mapped.InteriorTexture = o.Texture.UVMapped(), o.InteriorTexture.UVMapped()
+	mapped.Children = mapEach(o.Children, mappedByUV)
+	if extras := o.Extra(); extras.PartTextures != nil {
+		extras.PartTextures = mapEach(extras.PartTextures, (*material.Texture).UVMapped)
+		mapped.Extras = &extras
 	}
+	return &mapped
 }
 
 // transform moves o with all that it has so far. A similar transform keeps spheres round.
