@@ -19,7 +19,7 @@ func readMap[T any](p *parser, entry func(m pattern.Map[T], key float64) pattern
 	p.expect("{")
 	m, named := declared[pattern.Map[T]](p)
 	for !named && p.accept("[") {
-		key := p.floatFor("a key")
+		key := p.optionalFloat(1) // an average may leave its weights out
 		p.optionalComma()
 		m = entry(m, key)
 		p.expect("]")

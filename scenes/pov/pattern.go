@@ -120,7 +120,12 @@ func (p *parser) patternField(word string) pattern.Field {
 	case "pigment_pattern":
 		return p.pigmentField()
 	case "object": // its list comes before the closing brace
-		p.unsupported(p.last, "the object pattern")
+		p.expect("{")
+		field := pattern.Object{Solid: &p.object().Object}
+		p.optionalComma()
+		return field
+	case "tiling":
+		return pattern.Tiling{Number: p.wholeNumber("a tiling", 1, pattern.Tilings)}
 	}
 	return simpleFields[word]
 }
