@@ -15,7 +15,8 @@ const (
 
 const (
 	sin36           = 0.5877852522924731
-	rhombBevel      = sin36 / 2
+	pentagonBevel   = sin36 / 2
+	rhombBevel      = 0.2918
 	kiteBevel       = sin36 / (math.Phi * math.Phi)
 	pentagonSpacing = math.Phi / (2 * sin36) // between the centres of two that share a side
 )
@@ -165,9 +166,9 @@ func pentagonValue(p geom.Vec2) float64 {
 	for i := range pentagons {
 		depth := pentagons[i].depth(p)
 		if depth > 0 {
-			return tileValue(pentagons[i].kind, pentagonKinds, depth/rhombBevel)
+			return tileValue(pentagons[i].kind, pentagonKinds, depth/pentagonBevel)
 		}
 		outside = min(outside, -depth)
 	}
-	return tileValue(gap, pentagonKinds, outside/rhombBevel)
+	return tileValue(gap, pentagonKinds, outside/pentagonBevel)
 }
