@@ -88,14 +88,14 @@ var juliaFunctions = map[string]shape.JuliaFunc{
 
 func (p *parser) juliaFractal() *object {
 	start := p.last
-	julia := &shape.Julia{C: p.vector4(), Iterations: 20, Step: 1.0 / 20}
+	julia := &shape.Julia{C: p.vector4(), Iterations: 19, Step: 1.0 / 20}
 	o := newUnplaced(julia)
 	p.modifiers(func(word string) bool { return p.juliaItem(julia, word) || p.objectModifier(o, word) })
 	if !julia.Hypercomplex && julia.Function > shape.JuliaCube {
 		p.fail(start, "got a function that quaternions lack, want sqr or cube, or hypercomplex")
 	}
-	if julia.Function <= shape.JuliaCube { // for these POV-Ray counts the starting point
-		julia.Iterations--
+	if julia.Hypercomplex && julia.Function != shape.JuliaSquare && julia.Function != shape.JuliaReciprocal {
+		p.differs(start, "this fractal follows the formula in POV-Ray's manual, from which POV-Ray's own picture departs")
 	}
 	o.extent.box = julia.Bounds()
 	return o
@@ -113,7 +113,7 @@ func (p *parser) juliaItem(julia *shape.Julia, word string) bool {
 	case word == "quaternion" || word == "hypercomplex":
 		julia.Hypercomplex = word == "hypercomplex"
 	case word == "max_iteration":
-		julia.Iterations = max(p.count("a number of iterations", mostIterations), 1)
+		julia.Iterations = max(p.count("a number of iterations", mostIterations)-1, 0) // POV-Ray counts the starting point
 	case word == "precision":
 		julia.Step = 1 / geom.Clamp(p.floatFor("a precision"), 1, finest)
 	case word == "slice":
