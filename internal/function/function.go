@@ -26,8 +26,9 @@ type Field interface {
 	Channels(p geom.Vec) [5]float64
 }
 
-// Noise is a source of noise in [0,1], by one of the generators 1 to 3. It must be plain data.
+// Noise is a source of noise in [0,1]. It must be plain data.
 type Noise interface {
+	// At uses one of the generators 1 to 3, or the scene's for 0.
 	At(p geom.Vec, generator int) float64
 }
 
@@ -39,7 +40,7 @@ type Node struct {
 	Index int     // of a Variable, a Channel, a Builtin, or the counter of a Sum or Product
 	Func  *Func   // of a Call
 	Field Field   // of a Channel
-	Noise Noise   // of a Builtin, whose default generator is Value
+	Noise Noise   // of a Builtin
 }
 
 // New compiles body. Variables below params are the parameters; the others count sums and products.

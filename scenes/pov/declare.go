@@ -10,10 +10,7 @@ import (
 
 // declare reads what follows #declare or #local.
 func (p *parser) declare(local bool) {
-	sym := p.name()
-	if sym.name == "deprecated" && !p.followedBy('=') {
-		sym = p.afterDeprecation()
-	}
+	sym := p.declaredName()
 	var cell *value
 	switch {
 	case p.followedBy('['):
@@ -34,8 +31,11 @@ func (p *parser) declare(local bool) {
 	p.endDeclaration(wait, v.kind == numericValue)
 }
 
-// afterDeprecation skips the rest of `deprecated once "why"` and reads the name.
-func (p *parser) afterDeprecation() *symbol {
+// declaredName reads a name, skipping any `deprecated once "why"` before it.
+func (p *parser) declaredName() *symbol {
+	if sym := p.anyWord(); sym.name != "deprecated" {
+		return p.unreserved(sym)
+	}
 	var l lexeme
 	p.nextLexeme(&l)
 	for l.kind == stringToken || l.kind == wordToken && l.sym.name == "once" {

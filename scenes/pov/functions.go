@@ -6,6 +6,7 @@ import (
 
 	"irradia/internal/function"
 	"irradia/internal/geom"
+	"irradia/internal/pattern"
 )
 
 const (
@@ -101,9 +102,20 @@ func fieldFunction(field function.Field, size int) any {
 	return function.New(len(coordinates), body)
 }
 
+// sceneNoise gives built-in functions the noise that patterns use.
+type sceneNoise struct{ Generator *pattern.Generator }
+
+// At implements [function.Noise].
+func (n sceneNoise) At(p geom.Vec, generator int) float64 {
+	if generator == 0 {
+		return n.Generator.Noise(p)
+	}
+	return pattern.Generator(generator).Noise(p)
+}
+
 func (p *parser) internalFunction() *function.Func {
 	pos, number := p.last, p.floatInBrackets()
-	f := function.NewBuiltin(toInt(number), nil, p.noiseGenerator)
+	f := function.NewBuiltin(toInt(number), sceneNoise{Generator: p.noise()})
 	if f == nil {
 		p.fail(pos, "there is no internal function %g", number)
 	}

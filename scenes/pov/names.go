@@ -132,8 +132,9 @@ func (sym *symbol) visible() *variable {
 func (sym *symbol) defined() bool { return sym.variable != nil && sym.variable.cell.kind != unset }
 
 // name reads a name as it is written, without looking it up. No token may be pending.
-func (p *parser) name() *symbol {
-	sym := p.anyWord()
+func (p *parser) name() *symbol { return p.unreserved(p.anyWord()) }
+
+func (p *parser) unreserved(sym *symbol) *symbol {
 	if sym.reserved {
 		p.fail(p.last, "got the reserved word '%s', want a name", sym.name)
 	}

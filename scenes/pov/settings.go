@@ -86,11 +86,8 @@ func (p *parser) globalSetting(word string) bool {
 		if pos := p.last; p.optionalBool() {
 			p.warn(pos, "hf_gray_16 has no effect, as in POV-Ray 3.7")
 		}
-	case "max_intersections", "mm_per_unit":
+	case "max_intersections":
 		p.float()
-	case "subsurface":
-		p.differs(p.last, "subsurface scattering is not rendered")
-		p.skipBlock()
 	default:
 		read := grammar.settings[word]
 		if read == nil {
@@ -149,7 +146,7 @@ func (p *parser) radiosityLook(r *scenes.Radiosity, word string) bool {
 		r.Bounces = p.wholeNumber("a recursion limit", 1, maxBounces)
 	case "brightness":
 		r.Brightness = p.floatFor("a brightness")
-	case "gray_threshold", "grey_threshold":
+	case "gray_threshold":
 		r.GrayThreshold = geom.Clamp(p.float(), 0, 1)
 	case "max_sample":
 		r.MaxSample = max(p.float(), 0)

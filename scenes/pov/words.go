@@ -10,17 +10,17 @@ const reservedWords = `
 aa_level aa_threshold abs absorption accuracy acos acosh adaptive adc_bailout agate agate_turb albedo all
 all_intersections alpha altitude always_sample ambient ambient_light angle aoi aperture append arc_angle
 area_illumination area_light array asc ascii asin asinh assumed_gamma atan atan2 atanh autostop average b_spline
-background bezier_spline bicubic_patch bitwise_and bitwise_or bitwise_xor black_hole blob blue blur_samples bokeh
+background bezier_spline bicubic_patch bitwise_and bitwise_or bitwise_xor black_hole blob blue blur_samples bmp bokeh
 bounded_by box boxed bozo break brick brick_size brightness brilliance bump_map bump_size bumps camera case caustics
 ceil cells charset checker chr circular clipped_by clock clock_on collect color color_map colour colour_map component
 composite concat cone confidence conic_sweep conserve_energy contained_by control0 control1 coords cos cosh count
 crackle crand cube cubic cubic_spline cubic_wave cutaway_textures cylinder cylindrical datetime debug declare default
-defined degrees density density_file density_map dents df3 difference diffuse dimension_size dimensions direction disc
+defined degrees density density_file density_map dents deprecated df3 difference diffuse dimension_size dimensions direction disc
 dispersion dispersion_samples dist_exp distance div double_illuminate eccentricity else elseif emission end error
 error_bound evaluate exp expand_thresholds exponent exr exterior extinction face_indices facets fade_color fade_colour
 fade_distance fade_power falloff falloff_angle false fclose file_exists filter finish fisheye flatness flip floor
 focal_point fog fog_alt fog_offset fog_type fopen for form frequency fresnel function gamma gather gif global_lights
-global_settings gradient granite gray gray_threshold green grey hdr height_field hexagon hf_gray_16 hierarchy hollow
+global_settings gradient granite gray gray_threshold green hdr height_field hexagon hf_gray_16 hierarchy hollow
 hypercomplex if ifdef iff ifndef image_map image_pattern importance include inside inside_vector int interior
 interior_texture internal interpolate intersection intervals inverse ior irid irid_wavelength isosurface jitter jpeg
 julia julia_fractal lambda lathe leopard light_group light_source linear_spline linear_sweep ln load_file local location
