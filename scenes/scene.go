@@ -25,6 +25,7 @@ type Settings struct {
 	Bailout       float64    // rays that weigh less are not traced
 	Radiosity     *Radiosity // nil if the scene asks for no indirect light
 	Caustics      *Caustics  // nil if the scene asks for no photons
+	Subsurface *Subsurface // nil if light does not scatter under surfaces
 
 	IridWavelength geom.RGB // of the three channels, in micrometres
 	Waves          int      // sources of the ripples and waves patterns

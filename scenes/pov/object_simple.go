@@ -56,7 +56,7 @@ func scaledAt(center, size geom.Vec) geom.Affine {
 func uprightAt(center, axis geom.Vec, radius, halfLength float64) geom.Affine {
 	x, y := geom.Vec{X: 1}, geom.Vec{Y: math.Copysign(1, axis.Z)}
 	if across := (geom.Vec{X: axis.X, Y: axis.Y}).Unit(); across != (geom.Vec{}) {
-		turned := across.Scale(axis.Z - 1).WithAxis(2, -geom.V(axis.X, axis.Y, 0).Len())
+		turned := across.Scale(axis.Z-1).WithAxis(2, -geom.V(axis.X, axis.Y, 0).Len())
 		x, y = geom.Vec{X: 1}.AddScaled(turned, across.X), geom.Vec{Y: 1}.AddScaled(turned, across.Y)
 	}
 	return geom.Affine{X: y.Scale(radius), Y: axis.Scale(halfLength), Z: x.Scale(radius), Offset: center}

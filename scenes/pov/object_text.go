@@ -1,11 +1,11 @@
 package pov
 
 import (
+	"irradia/internal/files"
 	"irradia/internal/font"
 	"irradia/internal/geom"
 	"irradia/internal/shape"
 	"irradia/scenes"
-	"irradia/internal/files"
 )
 
 func init() { registerShapes(map[string]func(*parser) *object{"text": (*parser).textShape}) }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"irradia/internal/files"
+	"irradia/internal/atomicfile"
 )
 
 // A writtenFile is the whole contents of a file that a frame has written.
@@ -40,7 +40,7 @@ func (w *writtenFiles) publish(written []*writtenFile) {
 
 func (w *writtenFiles) commit(written []*writtenFile) error {
 	for _, file := range written {
-		if err := files.Replace(file.path, file.data); err != nil {
+		if err := atomicfile.WriteBytes(file.path, file.data); err != nil {
 			return err
 		}
 		w.mu.Lock()
