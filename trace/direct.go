@@ -48,6 +48,7 @@ type directScratch struct {
 	samples   [batch]lights.Sample
 	grid      shadowGrid
 	cut       cutScratch
+	photonScratch
 }
 
 // irradiance returns what a white matte surface shows of the direct light on the front of a spot.
@@ -85,6 +86,9 @@ func (t *Tracer) lightSide(at *spot, normal geom.Vec, r *rig) geom.RGB {
 	}
 	if r.tree != nil {
 		t.lightCrowd(r)
+	}
+	if r.photons != nil {
+		t.lightPhotons(r.photons)
 	}
 	if len(d.waiting) > 0 {
 		t.lightWaiting()

@@ -41,6 +41,9 @@ func (t *Tracer) emitted(r *Receiver, seed sampling.Seed, once bool) geom.RGB {
 	return t.lightSide(&t.spot, r.Normal, glowing)
 }
 
+// Samples reports whether any of a surface's glow is sampled as a light.
+func (s *Stage) Samples(surface *scenes.Surface) bool { return s.unsampled(surface) != 1 }
+
 // unsampled returns the share of a surface's glow that is left to the gather rays.
 func (s *Stage) unsampled(surface *scenes.Surface) float64 {
 	if s.lighting.shares == nil {
@@ -85,7 +88,7 @@ const faintGlow, brightGlow = 1.5, 2.5
 // sampleEmitters chooses the glowing surfaces, and the parts of the sky, to sample.
 func (l *lighting) sampleEmitters(s *Stage) {
 	var fixtures []fixture
-	judge := emitterJudge{Tracer: s.NewTracer(), peaks: map[*material.Texture]float64{}, size: s.World.Bounds().Size().Len()}
+	judge := s.newEmitterJudge()
 	for i := range s.World.Surfaces {
 		surface := &s.World.Surfaces[i]
 		found, share := judge.consider(surface)
@@ -117,14 +120,15 @@ type emitterJudge struct {
 	size  float64 // of all finite surfaces together
 }
 
+func (s *Stage) newEmitterJudge() *emitterJudge {
+	return &emitterJudge{Tracer: s.NewTracer(), peaks: map[*material.Texture]float64{}, size: s.World.Bounds().Size().Len()}
+}
+
 // consider returns the fixtures that stand for a surface, and the share of its
 // glow that they give. The share varies smoothly, so nothing jumps between frames.
 func (j *emitterJudge) consider(surface *scenes.Surface) (fixtures []fixture, share float64) {
-	peak := max(j.peak(surface.Texture), j.peak(surface.InteriorTexture))
-	for _, part := range partTextures(surface) {
-		peak = max(peak, j.peak(part))
-	}
-	if peak == 0 || surface.Flags&scenes.NoRadiosity != 0 || !surface.Bounds.Finite() || surface.Bounds.Empty() {
+	peak := j.surfacePeak(surface)
+	if peak == 0 || !surface.Bounds.Finite() {
 		return nil, 0
 	}
 	boost := j.Stage.Radiosity.Brightness
@@ -142,6 +146,18 @@ func (j *emitterJudge) consider(surface *scenes.Surface) (fixtures []fixture, sh
 		return nil, 0
 	}
 	return look.fixtures(surface, share), share
+}
+
+// surfacePeak returns about the greatest glow that a gather ray can see on a surface.
+func (j *emitterJudge) surfacePeak(surface *scenes.Surface) float64 {
+	if surface.Flags&scenes.NoRadiosity != 0 || surface.Bounds.Empty() {
+		return 0
+	}
+	peak := max(j.peak(surface.Texture), j.peak(surface.InteriorTexture))
+	for _, part := range partTextures(surface) {
+		peak = max(peak, j.peak(part))
+	}
+	return peak
 }
 
 // peak returns the greatest glow of a texture's layers, taking patterns as white.

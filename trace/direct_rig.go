@@ -37,6 +37,8 @@ type rig struct {
 	each  []fixture // counted one by one
 	crowd []fixture // counted through tree
 	tree  *lights.Tree
+
+	photons *Photons // may be nil
 }
 
 // fewLights is the most that even a gather ray's hit counts one by one.

@@ -23,6 +23,7 @@ func (t *Tracer) shadow(f *fixture, dir geom.Vec, dist float64) geom.RGB {
 	if dist <= 0 || f.source != nil && f.source.Kind == lights.Fill {
 		return geom.Grey(1)
 	}
+	t.direct.shining = &f.Light
 	return t.transmittance(at, dir, dist, f.source == nil || f.source.Attenuated)
 }
 
