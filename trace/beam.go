@@ -84,7 +84,7 @@ func (t *Tracer) arrive(b *beam, found bool) {
 		t.emit(b, h.light)
 		b.gain, b.clear = b.gain.Mul(h.through), b.clear*h.through.Grey()
 	}
-	if t.purpose == viewing && s.hasLamps() {
+	if s.hasLamps() && t.seesLamps(b) {
 		t.emit(b, t.lampsSeen(b.ray, length, b.reflected))
 	}
 	switch {

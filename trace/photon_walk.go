@@ -16,11 +16,11 @@ type Landing uint8
 
 // The kinds of landing.
 const (
-	Straight Landing = iota // as a shadow ray would find it
-	Focused                 // by mirrors and glass alone
-	Scattered                 // as indirect light
-	InMedia                 // focused, and on its way through media
-	Landings                // their number
+	Straight  Landing = iota // as a shadow ray would find it
+	Focused                  // by mirrors and glass alone
+	Scattered                // as indirect light
+	InMedia                  // focused, and on its way through media
+	Landings                 // their number
 )
 
 // A Range is a stage made ready for photons.

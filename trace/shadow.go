@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"math"
 
 	"irradia/internal/geom"
@@ -108,8 +109,8 @@ func (t *Tracer) castAt(f *fixture, samples []lights.Sample, y *tally) {
 	}
 }
 
-// shadowNoise is the error, as a share of a point's light, that a penumbra may keep.
-const shadowNoise = 0.01
+// With the usual limit on its rays, a penumbra may keep this error, as a share of its point's light.
+const usualSamples, shadowNoise = 256, 0.01
 
 // softShadow returns the share of a wide fixture's light that reaches the spot.
 // That fixture has about the given share of all light there.
@@ -118,13 +119,14 @@ const shadowNoise = 0.01
 // noise at all. Else more are cast, and the result is the ratio of what arrives
 // to what the same samples would bring unshadowed (Heitz, Hill and McGuire, 2018).
 func (t *Tracer) softShadow(f *fixture, share float64) geom.RGB {
-	d, most := &t.direct, 256
+	d, most := &t.direct, cmp.Or(t.Stage.LightSamples, usualSamples)
+	noise := shadowNoise * math.Sqrt(usualSamples/(float64(most)*share))
 	if f.source != nil {
 		area := f.source.Area
 		if !area.Jitter && area.Columns*area.Rows <= len(d.grid.known) && min(area.Columns, area.Rows) <= 9 {
 			return t.gridShadow(f)
 		}
-		most = min(max(32, 4*area.Columns*area.Rows), 128)
+		most = most * min(max(32, 4*area.Columns*area.Rows), 128) / usualSamples
 	}
 	if d.at.Surface == nil { // a ray through a medium takes many samples anyway
 		share /= 32
@@ -133,7 +135,7 @@ func (t *Tracer) softShadow(f *fixture, share float64) geom.RGB {
 	var probed, y tally
 	t.castAt(f, d.samples[:onRim], &probed)
 	seed, n := d.at.Seed.With(f.stream), 0
-	for next := inside; ; next = max(2*n, 4) {
+	for next := inside; ; next = n + min(max(n, 4), batch) {
 		d.stratify(n, next-n, seed)
 		if next > n {
 			t.castAt(f, d.aim(f, next-n), &y)
@@ -146,7 +148,7 @@ func (t *Tracer) softShadow(f *fixture, share float64) geom.RGB {
 		switch enough := 2*(probed.rays+y.rays) >= onRim+inside && f.even(); {
 		case agreed && enough:
 			return probed.first
-		case n >= most || y.rays > 0 && y.noise(n)*math.Sqrt(share) < shadowNoise && (f.even() || n >= 32):
+		case n >= most || y.rays > 0 && y.noise(n) < noise && (f.even() || n >= 32):
 			return y.through()
 		}
 	}

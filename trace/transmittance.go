@@ -44,6 +44,9 @@ func (t *Tracer) filterAlong(ray geom.Ray, dist float64, veiled, atmosphere bool
 		if !found {
 			return through
 		}
+		if t.focuses(hit.Surface) {
+			break
+		}
 		crossed := solidOf(hit.Surface)
 		through = through.Mul(t.shadowFilter(hit, ray.Dir, crossed.interior().Caustics))
 		if crossed.interior().FadeDistance != 0 && find(inside, crossed) >= 0 {
