@@ -42,18 +42,29 @@ const (
 // of the given size. It reports false if no face serves that place. The ray starts
 // Location.Z above its face, and runs against the normal if Direction.Z is negative.
 func (c *Camera) MeshRay(x, y float64, width, height, index int) (geom.Ray, bool) {
-	ray, ok := c.Mesh.ray(x, y, width, height, index)
-	ray.Origin = ray.At(c.Location.Z)
+	m, face, at := c.Mesh.place(x, y, width, height, index)
+	if m == nil {
+		return geom.Ray{}, false
+	}
+	var hit shape.Hit
+	m.Mesh.Describe(face, at, &hit)
+	if c.Mesh.Smooth && c.Mesh.Layout == ByUV && hit.Shading != (geom.Vec{}) {
+		hit.Normal = hit.Shading
+	}
+	first, second, third := m.Mesh.Corners(face)
+	origin := first.Lerp(second, at.X).AddScaled(third.Sub(first), at.Y).AddScaled(hit.Normal.Unit(), c.Location.Z)
+	ray := geom.Ray{Origin: m.Transform.Forward.Point(origin), Dir: m.Transform.Normal(hit.Normal)}
 	if c.Direction.Z < 0 {
 		ray.Dir = ray.Dir.Neg()
 	}
-	return ray, ok
+	return ray, ray.Dir.Len2() > 0.5
 }
 
-func (c *MeshCamera) ray(x, y float64, width, height, index int) (geom.Ray, bool) {
+// place returns the mesh, or nil, and the face and the place on it where a ray starts.
+func (c *MeshCamera) place(x, y float64, width, height, index int) (m *PlacedMesh, face int, at geom.Vec2) {
 	// As in POV-Ray, a pixel takes the coordinates of its top left corner, or the face of the pixel above.
 	if c.Layout == ByUV {
-		return c.rayAtUV(geom.Vec2{X: (x - 0.5) / float64(width), Y: 1 - (y-0.5)/float64(height)})
+		return c.placeAtUV(geom.Vec2{X: (x - 0.5) / float64(width), Y: 1 - (y-0.5)/float64(height)})
 	}
 	column, row := int(geom.Clamp(x, 0, float64(width-1))), int(geom.Clamp(y-1, 0, float64(height-1)))
 	mesh, face := index, row*width+column
@@ -69,24 +80,12 @@ func (c *MeshCamera) ray(x, y float64, width, height, index int) (geom.Ray, bool
 		face = (row-mesh)*each + column
 	}
 	if mesh >= len(c.Meshes) || face >= len(c.Meshes[mesh].Mesh.Faces) {
-		return geom.Ray{}, false
+		return nil, 0, at
 	}
-	return c.rayFrom(&c.Meshes[mesh], face, geom.Vec2{X: 1.0 / 3, Y: 1.0 / 3})
+	return &c.Meshes[mesh], face, geom.Vec2{X: 1.0 / 3, Y: 1.0 / 3}
 }
 
-func (c *MeshCamera) rayFrom(m *PlacedMesh, face int, at geom.Vec2) (geom.Ray, bool) {
-	var hit shape.Hit
-	m.Mesh.Describe(face, at, &hit)
-	if c.Smooth && c.Layout == ByUV && hit.Shading != (geom.Vec{}) {
-		hit.Normal = hit.Shading
-	}
-	a, b, third := m.Mesh.Corners(face)
-	origin := a.Lerp(b, at.X).AddScaled(third.Sub(a), at.Y)
-	ray := geom.Ray{Origin: m.Transform.Forward.Point(origin), Dir: m.Transform.Normal(hit.Normal)}
-	return ray, ray.Dir.Len2() > 0.5
-}
-
-func (c *MeshCamera) rayAtUV(uv geom.Vec2) (geom.Ray, bool) {
+func (c *MeshCamera) placeAtUV(uv geom.Vec2) (*PlacedMesh, int, geom.Vec2) {
 	c.charted.Do(c.chart)
 	for i, chart := range c.charts {
 		m := &c.Meshes[i]
@@ -98,10 +97,10 @@ func (c *MeshCamera) rayAtUV(uv geom.Vec2) (geom.Ray, bool) {
 			return true
 		})
 		if first != math.MaxInt {
-			return c.rayFrom(m, first, place)
+			return m, first, place
 		}
 	}
-	return geom.Ray{}, false
+	return nil, 0, geom.Vec2{}
 }
 
 func (c *MeshCamera) chart() {

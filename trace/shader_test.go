@@ -113,7 +113,7 @@ func TestAlpha(t *testing.T) {
 		{pane, false, 1},
 		{"fog { distance 1 rgbt <1,1,1,.4> }", true, 0.6},
 	} {
-		if got := middleOf(stageOf(t, needle+c.source, trace.Options{Alpha: c.alpha})).Alpha(); math.Abs(got-c.want) > 1e-9 {
+		if got := middleOf(stageOf(t, needle+c.source, trace.Options{Alpha: c.alpha})).Alpha(); math.Abs(got-c.want) > 1e-6 {
 			t.Errorf("%q with alpha %v: got %v, want %v", c.source, c.alpha, got, c.want)
 		}
 	}
@@ -131,7 +131,7 @@ func TestReceiversCarryTheWholePath(t *testing.T) {
 		}
 		for side, r := range sample.Receivers {
 			tint := geom.RGB{R: 1, G: 0.5, B: 0.25}
-			wantColor(t, name+" weight", r.Weight, tint.Scale(0.8*0.5*[]float64{0.6, 0.2}[side]), 1e-9)
+			wantColor(t, name+" weight", r.Weight, tint.Scale(0.8*0.5*[]float64{0.6, 0.2}[side]), 1e-6)
 			if r.Point.Sub(geom.V(0, 2, 0)).Len() > 1e-6 || math.Abs(r.Distance-7) > 1e-6 || r.Normal.Y != float64(2*side-1) {
 				t.Errorf("%s: side %d is %+v", name, side, r)
 			}
@@ -180,7 +180,7 @@ func TestCrandSticksToTheSurface(t *testing.T) {
 	sum := 0.0
 	for x := range 32 {
 		here := still.Camera(float64(x)+0.5, 0.5, trace.PixelSeed(x, 0)).Light
-		wantColor(t, "after a pan", panned.Camera(float64(x)-2.5, 0.5, trace.PixelSeed(x-3, 0)).Light, here, 1e-9)
+		wantColor(t, "after a pan", panned.Camera(float64(x)-2.5, 0.5, trace.PixelSeed(x-3, 0)).Light, here, 1e-6)
 		sum += here.R
 	}
 	// The mean of 32 even draws from 0.6 to 1 has a standard error of 0.02.

@@ -72,7 +72,7 @@ func (t *Tracer) shadowFilter(hit *scenes.Hit, dir geom.Vec, caustics float64) (
 			layer := &share.Layers[j]
 			through = through.Mul(passing(share.Color(layer, &ts.site, ts.site.Normal)))
 			if caustics != 0 {
-				through = through.Scale(1 + geom.Pow(math.Abs(share.Normal(layer, &ts.site).Dot(dir)), caustics))
+				through = through.Scale(1 + lobe(math.Abs(share.Normal(layer, &ts.site).Dot(dir)), 45*caustics))
 			}
 		}
 		sum = sum.Add(through)
