@@ -251,8 +251,8 @@ func pictureOptions() options {
 func fileOptions() options {
 	const group = "Output"
 	return options{
-		valued(group, "output o", "write `FILE`: .png .exr .jpg .tga .bmp .ppm .hdr .pfm, a video in .mp4 .webm .gif, "+
-			"or - for standard output (default: the scene's name with .png)", func(j *job.Job, path string) error {
+		valued(group, "output o", "write `FILE`, or - for standard output (default: the scene's name with .png);\n\t"+
+			"its extension is one of .png .exr .jpg .tga .bmp .ppm .hdr .pfm, or .mp4 .webm .gif", func(j *job.Job, path string) error {
 			j.Output.Path = path
 			return nil
 		}),

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -98,7 +99,17 @@ func newApp() *cli.App {
 		},
 	}
 	prepare(app.Commands)
+	cli.FlagStringer = describeFlag
 	return app
+}
+
+var libraryFlagStringer = cli.FlagStringer
+
+// describeFlag leaves out the library's second copy of a flag that may be repeated.
+func describeFlag(flag cli.Flag) string {
+	names, usage, _ := strings.Cut(libraryFlagStringer(flag), "\t")
+	names, _, _ = strings.Cut(names, " [ ")
+	return names + "\t" + usage
 }
 
 func prepare(commands []*cli.Command) {

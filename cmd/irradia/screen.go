@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"irradia/internal/job"
@@ -15,7 +15,7 @@ import (
 const (
 	barInterval  = 100 * time.Millisecond
 	lineInterval = 5 * time.Second
-	barSteps     = 1000
+	barWidth     = 20
 )
 
 // A screen shows messages and progress on standard error: as a bar on a
@@ -23,8 +23,8 @@ const (
 type screen struct {
 	mutex           sync.Mutex
 	quiet, terminal bool
-	bar             *progressbar.ProgressBar // nil while none is drawn
-	midLine         bool                     // the scene's text has not ended its line
+	drawn           int  // the columns that the bar takes now
+	midLine         bool // the scene's text has not ended its line
 
 	last                    job.Progress
 	start, stageStart, next time.Time
@@ -69,9 +69,9 @@ func (s *screen) close() {
 }
 
 func (s *screen) erase() {
-	if s.bar != nil {
-		_ = s.bar.Clear()
-		s.bar = nil
+	if s.drawn > 0 {
+		fmt.Fprintf(os.Stderr, "\r%*s\r", s.drawn, "")
+		s.drawn = 0
 	}
 }
 
@@ -106,18 +106,16 @@ func (s *screen) progress(p job.Progress) {
 }
 
 func (s *screen) drawBar(p job.Progress, now time.Time) {
-	if s.bar == nil {
+	if s.midLine {
 		s.freshLine()
-		s.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
 	}
-	text := []rune(stageOf(p) + s.timeLeft(p, now))
+	filled := min(max(int(p.Share*barWidth), 0), barWidth)
+	line := []rune(fmt.Sprintf("[%-*s] %3.0f%% %s%s", barWidth, strings.Repeat("=", filled), 100*p.Share, stageOf(p), s.timeLeft(p, now)))
 	if columns, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && columns > 0 {
-		const barColumns = 32
-		text = text[:min(len(text), max(columns-barColumns, 0))] // a line that wraps cannot be redrawn
+		line = line[:min(len(line), columns-1)] // a line that wraps cannot be redrawn
 	}
-	_ = s.bar.Set(min(max(int(p.Share*barSteps), 0), barSteps-1)) // a full bar would be finished for good
-	s.bar.Describe(string(text))
+	fmt.Fprintf(os.Stderr, "\r%-*s", s.drawn, string(line))
+	s.drawn = len(line)
 }
 
 func stageOf(p job.Progress) string {
