@@ -12,7 +12,7 @@ import (
 // arrange puts arguments in the order that the flag library wants: the command,
 // its flags, and then the rest. What starts with no command is POV-Ray's command line.
 func arrange(app *cli.App, args []string) []string {
-	if len(args) == 0 || slices.Contains(args, "--generate-bash-completion") {
+	if len(args) == 0 {
 		return args
 	}
 	if len(args) == 1 && slices.Contains([]string{"-?", "+?", "-H", "+H", "+h", "-help"}, args[0]) {
@@ -44,6 +44,8 @@ func arrangeFor(command *cli.Command, args []string) []string {
 		switch arg := args[i]; {
 		case arg == "--":
 			rest, i = append(rest, args[i+1:]...), len(args)
+		case arg == "--help" || arg == "-h" && prefix == "-":
+			return []string{command.Name, "--help"}
 		case !strings.HasPrefix(arg, prefix) || arg == "-":
 			rest = append(rest, arg)
 		case !takesValue(command, strings.TrimLeft(arg, "-")):

@@ -10,5 +10,8 @@ func commands() []*cli.Command {
 		checkCommand(),
 		farmCommand(),
 		povrayCommand(),
+		examplesCommand(),
+		manualCommand(),
+		completionCommand(),
 	}
 }

@@ -89,7 +89,6 @@ func newApp() *cli.App {
 			"irradia +Iscene.pov +W800 +H600 +A [scene.ini] [--options]    (POV-Ray's command line)",
 		Version:                   job.Version(),
 		Commands:                  commands(),
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {},

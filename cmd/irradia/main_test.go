@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -49,6 +50,9 @@ func scripts(t *testing.T, folder string, setup func(*testscript.Env)) testscrip
 	return testscript.Params{
 		Dir:  folder,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"pixel": pixel, "size": size, "exits": exits},
+		Condition: func(name string) (bool, error) { // whether Debian's Python has the module
+			return exec.Command("/usr/bin/python3", "-c", "import "+name).Run() == nil, nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SCENES", scenes)
 			env.Setenv("POVINI", filepath.Join(scenes, "small.ini"))
