@@ -11,6 +11,9 @@ type normalDraft struct {
 // reopenedNormal returns the draft that gives b, which may be nil.
 func (p *parser) reopenedNormal(b *material.Normal) normalDraft {
 	if b == nil {
+		if d := p.textures().untypedNormal; d != nil {
+			return *d
+		}
 		return normalDraft{p.newPattern(), material.Normal{Amount: 0.5, Accuracy: 0.02}}
 	}
 	return normalDraft{patternDraft{*b.Pattern, b.Average}, *b}

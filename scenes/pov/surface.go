@@ -31,9 +31,10 @@ func init() {
 
 // textureState is what the texture statements of one parse share.
 type textureState struct {
-	texture      *material.Texture // the default
-	finishes     map[finishDraft]*material.Finish
-	oldInteriors map[*material.Finish]oldInterior
+	texture       *material.Texture // the default
+	untypedNormal *normalDraft      // a default that names no pattern, so that no texture can hold it
+	finishes      map[finishDraft]*material.Finish
+	oldInteriors  map[*material.Finish]oldInterior
 
 	// Patterns point at these, which count as they stand at the end of the parse.
 	noise       *pattern.Generator
@@ -69,7 +70,9 @@ func (p *parser) defaults() {
 				p.fail(pos, "the default texture cannot be a patterned one")
 			}
 			state.texture = t
-		case "pigment", "normal", "finish":
+		case "normal":
+			p.setDefaultNormal(p.normalBlock(p.defaultNormal()))
+		case "pigment", "finish":
 			state.texture = p.editedTexture(nil, word)
 		case "radiosity": // its importance only trades time for quality
 			p.skipBlock()
@@ -78,6 +81,17 @@ func (p *parser) defaults() {
 		}
 		return true
 	})
+}
+
+func (p *parser) setDefaultNormal(normal *normalDraft) {
+	state := p.textures()
+	if !normal.typed() {
+		state.untypedNormal = normal
+		return
+	}
+	d := p.reopenedLayers(state.texture)
+	d.layers[0].Normal = p.builtNormal(normal)
+	state.texture = p.builtLayers(&d)
 }
 
 // editedTexture reads the pigment, normal or finish that word names into the top layer of t, or of the default.
