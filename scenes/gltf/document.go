@@ -1,0 +1,265 @@
+// Package gltf reads and writes glTF 2.0, as JSON or in the binary container.
+//
+// Lights are photometric there and radiometric here; as in Blender, a watt is
+// 683 lumens. The sky's colour and the limit of bounces travel in a scene's extras.
+package gltf
+
+import (
+	"encoding/binary"
+	"encoding/json"
+)
+
+const (
+	generator     = "irradia"
+	lumensPerWatt = 683
+
+	containerMagic = "glTF"
+	jsonChunk      = "JSON"
+	binaryChunk    = "BIN\x00"
+)
+
+// The numbers that glTF takes over from OpenGL.
+const (
+	signedByte    = 5120
+	unsignedByte  = 5121
+	signedShort   = 5122
+	unsignedShort = 5123
+	unsignedInt   = 5125
+	float         = 5126
+
+	vertexData = 34962
+	indexData  = 34963
+
+	triangles     = 4
+	triangleStrip = 5
+	triangleFan   = 6
+
+	linearFilter = 9729
+	repeating    = 10497
+)
+
+var little = binary.LittleEndian
+
+type document struct {
+	Asset struct {
+		Version   string `json:"version"`
+		Generator string `json:"generator,omitempty"`
+	} `json:"asset"`
+	ExtensionsUsed     []string `json:"extensionsUsed,omitempty"`
+	ExtensionsRequired []string `json:"extensionsRequired,omitempty"`
+	Extensions         struct {
+		Punctual struct {
+			Lights []light `json:"lights"`
+		} `json:"KHR_lights_punctual,omitzero"`
+	} `json:"extensions,omitzero"`
+
+	Scene       int          `json:"scene"`
+	Scenes      []scene      `json:"scenes,omitempty"`
+	Nodes       []node       `json:"nodes,omitempty"`
+	Cameras     []camera     `json:"cameras,omitempty"`
+	Meshes      []mesh       `json:"meshes,omitempty"`
+	Materials   []material   `json:"materials,omitempty"`
+	Textures    []texture    `json:"textures,omitempty"`
+	Samplers    []sampler    `json:"samplers,omitempty"`
+	Images      []image      `json:"images,omitempty"`
+	Animations  []animation  `json:"animations,omitempty"`
+	Accessors   []accessor   `json:"accessors,omitempty"`
+	BufferViews []bufferView `json:"bufferViews,omitempty"`
+	Buffers     []buffer     `json:"buffers,omitempty"`
+}
+
+type scene struct {
+	Nodes  []int           `json:"nodes,omitempty"`
+	Extras json.RawMessage `json:"extras,omitempty"` // other programs put anything here
+}
+
+type extras struct {
+	Background *[3]float32 `json:"background,omitempty"`
+	Bounces    int         `json:"bounces,omitempty"`
+}
+
+type node struct {
+	Name        string       `json:"name,omitempty"`
+	Children    []int        `json:"children,omitempty"`
+	Matrix      *[16]float64 `json:"matrix,omitempty"`
+	Translation *[3]float64  `json:"translation,omitempty"`
+	Rotation    *[4]float64  `json:"rotation,omitempty"`
+	Scale       *[3]float64  `json:"scale,omitempty"`
+	Mesh        *int         `json:"mesh,omitempty"`
+	Camera      *int         `json:"camera,omitempty"`
+	Skin        *int         `json:"skin,omitempty"`
+	Extensions  struct {
+		Punctual struct {
+			Light *int `json:"light"`
+		} `json:"KHR_lights_punctual,omitzero"`
+	} `json:"extensions,omitzero"`
+}
+
+type camera struct {
+	Type         string `json:"type"`
+	Perspective  *lens  `json:"perspective,omitempty"`
+	Orthographic *lens  `json:"orthographic,omitempty"`
+}
+
+type lens struct {
+	Aspect float64 `json:"aspectRatio,omitempty"`
+	YFov   float64 `json:"yfov,omitempty"`
+	XMag   float64 `json:"xmag,omitempty"`
+	YMag   float64 `json:"ymag,omitempty"`
+	Near   float64 `json:"znear"`
+	Far    float64 `json:"zfar"`
+}
+
+type light struct {
+	Type      string      `json:"type"`
+	Color     *[3]float32 `json:"color,omitempty"`
+	Intensity *float64    `json:"intensity,omitempty"`
+	Spot      struct {
+		Inner float64  `json:"innerConeAngle"`
+		Outer *float64 `json:"outerConeAngle"`
+	} `json:"spot,omitzero"`
+}
+
+type mesh struct {
+	Name       string      `json:"name,omitempty"`
+	Primitives []primitive `json:"primitives"`
+}
+
+type primitive struct {
+	Attributes map[string]int   `json:"attributes"`
+	Indices    *int             `json:"indices,omitempty"`
+	Material   *int             `json:"material,omitempty"`
+	Mode       *int             `json:"mode,omitempty"`
+	Targets    []map[string]int `json:"targets,omitempty"`
+}
+
+type material struct {
+	Name string `json:"name,omitempty"`
+	PBR  struct {
+		Color     *[4]float32 `json:"baseColorFactor,omitempty"`
+		ColorMap  *textureUse `json:"baseColorTexture,omitempty"`
+		Metallic  *float64    `json:"metallicFactor,omitempty"`
+		Roughness *float64    `json:"roughnessFactor,omitempty"`
+		FinishMap *textureUse `json:"metallicRoughnessTexture,omitempty"`
+	} `json:"pbrMetallicRoughness"`
+	NormalMap   *textureUse `json:"normalTexture,omitempty"`
+	Emission    [3]float32  `json:"emissiveFactor,omitzero"`
+	EmissionMap *textureUse `json:"emissiveTexture,omitempty"`
+	AlphaMode   string      `json:"alphaMode,omitempty"`
+	AlphaCutoff *float64    `json:"alphaCutoff,omitempty"`
+	DoubleSided bool        `json:"doubleSided,omitempty"`
+
+	Extensions map[string]materialExtension `json:"extensions,omitempty"`
+}
+
+// The extensions of materials.
+const (
+	unlit            = "KHR_materials_unlit"
+	emissiveStrength = "KHR_materials_emissive_strength"
+	transmission     = "KHR_materials_transmission"
+	volume           = "KHR_materials_volume"
+	refractiveIndex  = "KHR_materials_ior"
+	specular         = "KHR_materials_specular"
+	glossiness       = "KHR_materials_pbrSpecularGlossiness"
+)
+
+// A materialExtension has the fields of all of them.
+type materialExtension struct {
+	Strength     *float64    `json:"emissiveStrength,omitempty"`
+	Transmission float64     `json:"transmissionFactor,omitempty"`
+	Thickness    float64     `json:"thicknessFactor,omitempty"`
+	IOR          *float64    `json:"ior,omitempty"`
+	Specular     any         `json:"specularFactor,omitempty"` // a number in one, a colour in another
+	Diffuse      *[4]float32 `json:"diffuseFactor,omitempty"`
+	DiffuseMap   *textureUse `json:"diffuseTexture,omitempty"`
+	Glossiness   *float64    `json:"glossinessFactor,omitempty"`
+}
+
+type textureUse struct {
+	Index      int `json:"index"`
+	TexCoord   int `json:"texCoord,omitempty"`
+	Extensions struct {
+		Transform struct {
+			Offset   [2]float64  `json:"offset"`
+			Rotation float64     `json:"rotation"`
+			Scale    *[2]float64 `json:"scale"`
+			TexCoord *int        `json:"texCoord"`
+		} `json:"KHR_texture_transform"`
+	} `json:"extensions,omitzero"`
+}
+
+type texture struct {
+	Source  *int `json:"source,omitempty"`
+	Sampler *int `json:"sampler,omitempty"`
+}
+
+type sampler struct {
+	MinFilter int `json:"minFilter,omitempty"`
+	WrapS     int `json:"wrapS,omitempty"`
+	WrapT     int `json:"wrapT,omitempty"`
+}
+
+type image struct {
+	URI        string `json:"uri,omitempty"`
+	MimeType   string `json:"mimeType,omitempty"`
+	BufferView *int   `json:"bufferView,omitempty"`
+}
+
+type animation struct {
+	Channels []struct {
+		Sampler int `json:"sampler"`
+		Target  struct {
+			Node *int   `json:"node"`
+			Path string `json:"path"`
+		} `json:"target"`
+	} `json:"channels"`
+	Samplers []animationSampler `json:"samplers"`
+}
+
+type animationSampler struct {
+	Input         int    `json:"input"`
+	Output        int    `json:"output"`
+	Interpolation string `json:"interpolation"`
+}
+
+// A run is numbers of one type in a buffer view.
+type run struct {
+	BufferView    *int   `json:"bufferView,omitempty"`
+	ByteOffset    uint32 `json:"byteOffset,omitempty"`
+	ComponentType int    `json:"componentType"`
+}
+
+type accessor struct {
+	run
+	Type       string    `json:"type"`
+	Count      uint32    `json:"count"`
+	Normalized bool      `json:"normalized,omitempty"`
+	Min        []float64 `json:"min,omitempty"`
+	Max        []float64 `json:"max,omitempty"`
+	Sparse     *struct {
+		Count   uint32 `json:"count"`
+		Indices run    `json:"indices"`
+		Values  run    `json:"values"`
+	} `json:"sparse,omitempty"`
+}
+
+type bufferView struct {
+	Buffer     int    `json:"buffer"`
+	ByteOffset uint32 `json:"byteOffset"`
+	ByteLength uint32 `json:"byteLength"`
+	ByteStride uint8  `json:"byteStride,omitempty"`
+	Target     int    `json:"target,omitempty"`
+}
+
+type buffer struct {
+	URI        string `json:"uri,omitempty"`
+	ByteLength uint32 `json:"byteLength"`
+}
+
+// or returns what a file gives, or else the default.
+func or[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}

@@ -1,0 +1,215 @@
+// Package model is the scene model in the form that other programs share:
+// named triangle meshes, physically based materials, and a tree of nodes.
+//
+// Every mesh format is read into a [Model] and written from one. Package
+// tessellate makes one of a scene, and [Model.Scene] leads back.
+//
+// Its space is glTF's: right-handed with y up, where cameras and lights look
+// along -z and faces run anticlockwise. Colours are linear, and v runs up a picture.
+package model
+
+import (
+	"fmt"
+	"iter"
+
+	"irradia/internal/geom"
+	"irradia/scenes"
+)
+
+// A Model is what a mesh file holds.
+type Model struct {
+	Nodes    []*Node // the roots
+	Duration float64 // of the animation, in seconds
+
+	Background *geom.RGB                   // the mean light from all round; nil if the file says nothing
+	Sky        func(dir geom.Vec) geom.RGB // that light by direction; nil if it is even
+	Bounces    int                         // of indirect light; 0 if the file says nothing
+
+	Notes Notes
+	Files []string // the real paths that it was read from
+
+	objects map[*Mesh][]*scenes.Object
+}
+
+// A Node places things, and other nodes.
+type Node struct {
+	Name      string
+	Transform geom.Affine // to the parent's space
+	Motion    *Motion     // if not nil, it stands in for Transform
+	Children  []*Node
+
+	Mesh   *Mesh
+	Camera *Camera
+	Light  *Light
+}
+
+// A Camera's view is Height high: at a distance of 1, or everywhere if it is orthographic.
+type Camera struct {
+	Orthographic bool
+	Height       float64
+	Aspect       float64 // width over height; 0 if it follows the picture
+}
+
+// A Light is a physical lamp.
+type Light struct {
+	Kind         LightKind
+	Strength     geom.RGB // W/sr along the axis; for a sun, W/m²
+	Inner, Outer float64  // of a spot: radians from the axis within which it is whole, and beyond which it is dark
+	Radius       float64  // of a point or spot that has a size
+	Oval         bool     // of a panel
+}
+
+// A LightKind is the shape of a light.
+type LightKind uint8
+
+// A Panel fills its node's unit square about the origin.
+const (
+	Point LightKind = iota
+	Spot
+	Sun
+	Panel
+)
+
+// Mirror leads from a scene's left-handed space to a model's, and back.
+var Mirror = geom.Scaling(geom.V(1, 1, -1))
+
+// Identity is the transform of a node that stays where it is.
+var Identity = geom.Identity().Forward
+
+// Compose returns the map that applies inner first and outer after it.
+func Compose(inner, outer geom.Affine) geom.Affine {
+	return geom.Affine{X: outer.Dir(inner.X), Y: outer.Dir(inner.Y), Z: outer.Dir(inner.Z), Offset: outer.Point(inner.Offset)}
+}
+
+// Aim returns the transform that puts a camera or a light at a place, looking along dir.
+func Aim(place, dir, up geom.Vec) geom.Affine {
+	back := dir.Unit().Neg()
+	right := up.Cross(back).Unit()
+	if right == (geom.Vec{}) {
+		right, _ = back.Tangents()
+	}
+	return geom.Affine{X: right, Y: back.Cross(right), Z: back, Offset: place}
+}
+
+// Of returns the model of some meshes, each where it stands.
+func Of(meshes ...*Mesh) *Model {
+	m := &Model{}
+	for _, mesh := range meshes {
+		m.Nodes = append(m.Nodes, &Node{Name: mesh.Name, Transform: Identity, Mesh: mesh})
+	}
+	return m
+}
+
+// Placed yields each node with its transform to the world, parents first.
+// The animation runs as clock goes from 0 to 1.
+func (m *Model) Placed(clock float64) iter.Seq2[*Node, geom.Affine] {
+	return func(yield func(*Node, geom.Affine) bool) {
+		var visit func(nodes []*Node, parent geom.Affine) bool
+		visit = func(nodes []*Node, parent geom.Affine) bool {
+			for _, n := range nodes {
+				own := n.Transform
+				if n.Motion != nil {
+					own = n.Motion.At(clock * m.Duration).Affine()
+				}
+				if own = Compose(own, parent); !yield(n, own) || !visit(n.Children, own) {
+					return false
+				}
+			}
+			return true
+		}
+		visit(m.Nodes, Identity)
+	}
+}
+
+// Posed returns m held still at a moment, as a flat list of what shows.
+func (m *Model) Posed(clock float64) *Model {
+	posed := *m
+	posed.Nodes, posed.Duration = nil, 0
+	for n, toWorld := range m.Placed(clock) {
+		if _, shows := geom.NewTransform(toWorld); shows && (n.Mesh != nil || n.Camera != nil || n.Light != nil) {
+			posed.Nodes = append(posed.Nodes, &Node{Name: n.Name, Transform: toWorld, Mesh: n.Mesh, Camera: n.Camera, Light: n.Light})
+		}
+	}
+	return &posed
+}
+
+// Parts yields each instance of each part, with its transform to the world.
+func (m *Model) Parts() iter.Seq2[*Part, geom.Affine] {
+	return func(yield func(*Part, geom.Affine) bool) {
+		for _, n := range m.Posed(0).Nodes {
+			for i := 0; n.Mesh != nil && i < len(n.Mesh.Parts); i++ {
+				if !yield(n.Mesh.Parts[i], n.Transform) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Boxes returns the box around each instance of a mesh, at a moment.
+func (m *Model) Boxes(clock float64) (boxes []geom.Box) {
+	known := map[*Mesh]geom.Box{}
+	for n, toWorld := range m.Placed(clock) {
+		if n.Mesh == nil || len(n.Mesh.Parts) == 0 {
+			continue
+		}
+		if _, ok := known[n.Mesh]; !ok {
+			known[n.Mesh] = n.Mesh.Bounds()
+		}
+		boxes = append(boxes, toWorld.Box(known[n.Mesh]))
+	}
+	return boxes
+}
+
+// Bounds encloses the meshes at a moment.
+func (m *Model) Bounds(clock float64) geom.Box {
+	bounds := geom.EmptyBox()
+	for _, box := range m.Boxes(clock) {
+		bounds = bounds.Union(box)
+	}
+	return bounds
+}
+
+// Triangles counts the faces of all instances.
+func (m *Model) Triangles() (count int) {
+	for part := range m.Parts() {
+		count += len(part.Faces)
+	}
+	return count
+}
+
+// Has reports whether any node passes a test.
+func (m *Model) Has(test func(*Node) bool) bool {
+	for n := range m.Placed(0) {
+		if test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// NoteNoView notes that a format keeps neither cameras nor lights, if there are any.
+func (m *Model) NoteNoView(format string) {
+	if m.Has(func(n *Node) bool { return n.Camera != nil || n.Light != nil }) {
+		m.Notes.Add("left out: cameras, lights and the sky, which %s cannot hold", format)
+	}
+}
+
+// Notes list what a conversion approximated, added or left out.
+type Notes struct {
+	texts []string
+	seen  map[string]bool
+}
+
+// Add adds a note, unless it is there already.
+func (n *Notes) Add(format string, args ...any) {
+	if n.seen == nil {
+		n.seen = map[string]bool{}
+	}
+	if text := fmt.Sprintf(format, args...); !n.seen[text] {
+		n.seen[text], n.texts = true, append(n.texts, text)
+	}
+}
+
+// Lines returns the notes in their order.
+func (n *Notes) Lines() []string { return n.texts }

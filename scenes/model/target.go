@@ -1,0 +1,95 @@
+package model
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"irradia/internal/atomicfile"
+)
+
+// A Target is the file that a model is written to, and the files beside it.
+type Target struct {
+	Path          string
+	Width, Height int // of the picture, for the formats that name one
+
+	pictures map[*Picture]string
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+// PlainName returns a name as one word that means nothing special in any format.
+func PlainName(name string) string { return unsafeInName.ReplaceAllString(name, "_") }
+
+// Beside writes a file whose name is the target's with another ending, and returns that name.
+func (t *Target) Beside(ending string, fill func(io.Writer) error) (name string, err error) {
+	folder, base := filepath.Split(t.Path)
+	name = PlainName(strings.TrimSuffix(base, filepath.Ext(base))) + ending
+	return name, atomicfile.Write(filepath.Join(folder, name), fill)
+}
+
+// Picture writes a texture, once, and returns its name.
+func (t *Target) Picture(p *Picture) (name string, err error) {
+	if name, known := t.pictures[p]; known {
+		return name, nil
+	}
+	if t.pictures == nil {
+		t.pictures = map[*Picture]string{}
+	}
+	kind := strings.ToLower(strings.TrimPrefix(filepath.Ext(t.Path), "."))
+	name, err = t.Beside(fmt.Sprintf("-%s%d%s", kind, len(t.pictures)+1, p.Bitmap.Format.Extension()), func(w io.Writer) error {
+		_, err := w.Write(p.File)
+		return err
+	})
+	t.pictures[p] = name
+	return name, err
+}
+
+// A Printer writes text, and keeps the first error for the end.
+type Printer struct {
+	W   io.Writer
+	Err error
+
+	line []byte
+}
+
+// Printf is like [fmt.Printf].
+func (p *Printer) Printf(format string, args ...any) {
+	if p.Err == nil {
+		_, p.Err = fmt.Fprintf(p.W, format, args...)
+	}
+}
+
+// Floats prints the shortest text that gives the same numbers back, quickly.
+func (p *Printer) Floats(before, between, after string, values ...float32) {
+	printList(p, before, between, after, values, func(b []byte, v float32) []byte { return strconv.AppendFloat(b, float64(v), 'g', -1, 32) })
+}
+
+// Ints is like Floats.
+func (p *Printer) Ints(before, between, after string, values ...int32) {
+	printList(p, before, between, after, values, func(b []byte, v int32) []byte { return strconv.AppendInt(b, int64(v), 10) })
+}
+
+func printList[T any](p *Printer, before, between, after string, values []T, format func([]byte, T) []byte) {
+	p.line = append(p.line[:0], before...)
+	for i, v := range values {
+		if i > 0 {
+			p.line = append(p.line, between...)
+		}
+		p.line = format(p.line, v)
+	}
+	if p.line = append(p.line, after...); p.Err == nil {
+		_, p.Err = p.W.Write(p.line)
+	}
+}
+
+// Picture is [Target.Picture], with its error kept.
+func (p *Printer) Picture(t *Target, picture *Picture) (name string) {
+	if p.Err == nil {
+		name, p.Err = t.Picture(picture)
+	}
+	return name
+}

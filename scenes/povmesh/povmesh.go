@@ -1,0 +1,179 @@
+// Package povmesh writes a model as a POV-Ray scene that people can read and edit:
+// settings first, then named textures and meshes, then what places them.
+//
+// All z coordinates change their sign, which leads to POV-Ray's left-handed space.
+// Names from the model only appear as identifiers, made of letters and digits.
+package povmesh
+
+import (
+	"cmp"
+	_ "embed" // for the macros
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strings"
+
+	"irradia/internal/geom"
+	"irradia/scenes/model"
+)
+
+//go:embed motion.inc
+var motionMacros string
+
+type writer struct {
+	model.Printer
+	target *model.Target
+	names  map[any]string
+	taken  map[string]int
+	viewed bool
+
+	fadeDistance float64
+}
+
+// Write writes a whole scene, with its textures beside it. The model's animation runs with the clock.
+func Write(out io.Writer, m *model.Model, target *model.Target) error {
+	w := &writer{Printer: model.Printer{W: out}, target: target, names: map[any]string{}, taken: map[string]int{}, fadeDistance: 1e-3}
+	if bounds := m.Bounds(0); bounds.Finite() && bounds.Size().Len() > 0 {
+		w.fadeDistance = math.Pow(10, math.Floor(math.Log10(min(bounds.Size().Len(), 10)))-3)
+	}
+	m = m.Staged(float64(target.Width) / float64(target.Height))
+	w.Printf(`#version 3.7;
+
+global_settings {
+  assumed_gamma 1
+  max_trace_level 12
+  radiosity { #ifdef (IRRADIA) recursion_limit %d #else recursion_limit 2 count 100 error_bound 0.6 #end }
+}
+background { rgb %s }
+`, cmp.Or(m.Bounces, model.MaxBounces), color(*m.Background))
+	if m.Has(func(n *model.Node) bool { return n.Motion != nil }) {
+		w.Printf("\n#declare Time = clock * %.7g; // seconds\n\n%s", m.Duration, motionMacros)
+	}
+	for n := range m.Placed(0) {
+		if n.Mesh != nil {
+			w.mesh(n.Mesh)
+		}
+	}
+	w.Printf("\n")
+	for _, n := range m.Nodes {
+		w.node(n, "", model.Identity)
+	}
+	return w.Err
+}
+
+var notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+// name returns the identifier of a thing, and whether it is new.
+func (w *writer) name(thing any, kind, given string) (name string, fresh bool) {
+	const longest = 30
+	if name, known := w.names[thing]; known {
+		return name, false
+	}
+	given = strings.Trim(notInIdentifier.ReplaceAllString(given, "_"), "_")
+	name = kind + "_" + given[:min(len(given), longest)]
+	if w.taken[name]++; w.taken[name] > 1 {
+		name = fmt.Sprint(name, "__", w.taken[name])
+	}
+	w.names[thing] = name
+	return name, true
+}
+
+func numbers(values ...float64) string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = fmt.Sprintf("%.9g", v+0)
+	}
+	return "<" + strings.Join(texts, ", ") + ">"
+}
+
+func color(c geom.RGB) string { return fmt.Sprintf("<%.6g, %.6g, %.6g>", c.R, c.G, c.B) }
+
+func matrix(m geom.Affine) string {
+	m = model.Compose(model.Compose(model.Mirror.Forward, m), model.Mirror.Forward)
+	return "matrix " + numbers(m.X.X, m.X.Y, m.X.Z, m.Y.X, m.Y.Y, m.Y.Z, m.Z.X, m.Z.Y, m.Z.Z, m.Offset.X, m.Offset.Y, m.Offset.Z)
+}
+
+// node takes the way to the world as a matrix, followed by the declared transform of the nearest moving ancestor.
+func (w *writer) node(n *model.Node, moving string, fixed geom.Affine) {
+	if n.Motion != nil {
+		name, _ := w.name(n, "Place", n.Name)
+		w.Printf("#declare %s = transform {\n", name)
+		w.track("Scale", n.Motion.Scale, 1, 1, 1)
+		w.track("Turn", n.Motion.Rotation, -1, -1, 1, 1)
+		w.track("Move", n.Motion.Translation, 1, 1, -1)
+		w.Printf(" %s\n}\n", placing(moving, fixed))
+		moving, fixed = name, model.Identity
+	} else {
+		fixed = model.Compose(n.Transform, fixed)
+	}
+	if _, shows := geom.NewTransform(fixed); !shows {
+		return
+	}
+	if n.Mesh != nil && len(n.Mesh.Parts) > 0 {
+		w.Printf("object { %s%s }\n", w.names[n.Mesh], placing(moving, fixed))
+	}
+	rigid := placing(moving, model.Aim(fixed.Offset, fixed.Z.Neg(), fixed.Y))
+	if n.Camera != nil {
+		w.camera(n.Camera, rigid)
+	}
+	if n.Light != nil {
+		w.light(n.Light, rigid)
+	}
+	for _, child := range n.Children {
+		w.node(child, moving, fixed)
+	}
+}
+
+func placing(moving string, fixed geom.Affine) (text string) {
+	if fixed != model.Identity {
+		text = " " + matrix(fixed)
+	}
+	if moving != "" {
+		text += " transform { " + moving + " }"
+	}
+	return text
+}
+
+func (w *writer) track(macro string, track model.Track, signs ...float64) {
+	w.Printf("  %s(array[%d][2] {", macro, len(track))
+	for i, key := range track {
+		values := key.Value
+		for c, sign := range signs {
+			values[c] *= sign
+		}
+		if i > 0 {
+			w.Printf(",")
+		}
+		w.Printf("\n    {%s, %s}", numbers([]float64{key.Time, 0, 0, 0}[:len(signs)]...), numbers(values[:len(signs)]...))
+	}
+	w.Printf("\n  })\n")
+}
+
+// camera declares all but the first, which is the one in use.
+func (w *writer) camera(c *model.Camera, place string) {
+	if w.viewed {
+		name, _ := w.name(c, "Camera", "other")
+		w.Printf("#declare %s = ", name)
+	}
+	w.viewed = true
+	kind := "perspective"
+	if c.Orthographic {
+		kind = "orthographic"
+	}
+	w.Printf("camera {\n  %s location 0 direction z up %.9g*y right %.9g*x*image_width/image_height\n %s\n}\n", kind, c.Height, c.Height, place)
+}
+
+// light gives a short fade distance, beyond which POV-Ray's law is the inverse square.
+func (w *writer) light(l *model.Light, place string) {
+	white := l.Strength.Scale(1 / math.Pi)
+	if l.Kind == model.Sun {
+		w.Printf("light_source {\n  -%g*z, rgb %s parallel point_at 0\n %s\n}\n", 1e8*w.fadeDistance, color(white), place)
+		return
+	}
+	w.Printf("light_source {\n  0, rgb %s / (2 * pow(%g, 2)) fade_distance %[2]g fade_power 2\n", color(white), w.fadeDistance)
+	if l.Kind == model.Spot {
+		w.Printf("  spotlight point_at z radius %.6g falloff %.6g tightness 0\n", geom.Degrees(l.Inner), geom.Degrees(l.Outer))
+	}
+	w.Printf(" %s\n}\n", place)
+}
