@@ -77,7 +77,7 @@ func (c *MeshCamera) place(x, y float64, width, height, index int) (m *PlacedMes
 	case SideBySide:
 		each := max(width/len(c.Meshes), 1)
 		mesh = min(column/each, len(c.Meshes)-1)
-		face = (row-mesh)*each + column
+		face = row*each + column
 	}
 	if mesh >= len(c.Meshes) || face >= len(c.Meshes[mesh].Mesh.Faces) {
 		return nil, 0, at

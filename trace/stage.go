@@ -64,12 +64,11 @@ type Stage struct {
 	Scene *scenes.Scene
 	World *scenes.World
 
-	view       view
-	looks      []look   // by surface
-	ambient    geom.RGB // the light that a finish's Ambient reflects
-	air        air
-	subsurface *scenes.Subsurface
-	lighting   lighting
+	view     view
+	looks    []look   // by surface
+	ambient  geom.RGB // the light that a finish's Ambient reflects
+	air      air
+	lighting lighting
 }
 
 // NewStage prepares a scene.

@@ -10,7 +10,7 @@ import (
 // translucent reports whether light scatters under a coat, rather than straight back from it.
 func (t *Tracer) translucent(c *coat) bool {
 	return t.purpose == viewing && !c.finish.Translucency.IsBlack() &&
-		t.Stage.subsurface != nil && t.Stage.has(Volumes)
+		t.Stage.Scene.Settings.Subsurface != nil && t.Stage.has(Volumes)
 }
 
 // scatteredIrradiance returns the direct light on the surface of the solid at
@@ -22,7 +22,7 @@ func (t *Tracer) translucent(c *coat) bool {
 // density of z/d³, so only the rest is left as their weight. Dividing by the sum
 // of the weights keeps the pigment's colour under even light.
 func (t *Tracer) scatteredIrradiance(b *beam, c *coat) geom.RGB {
-	settings := t.Stage.subsurface
+	settings := t.Stage.Scene.Settings.Subsurface
 	path := c.finish.Translucency.Scale(1 / settings.MillimetresPerUnit)
 	decay := geom.RGB{R: decayRate(c.color.R, path.R), G: decayRate(c.color.G, path.G), B: decayRate(c.color.B, path.B)}
 	source, depth := t.buriedSource((path.R + path.G + path.B) / 3)
