@@ -77,13 +77,13 @@ func numbers(ts *testscript.TestScript, words []string) (values []float64) {
 	return values
 }
 
-// pixel FILE X Y RED [GREEN BLUE [ALPHA]] checks stored values, to within an 8-bit level.
+// pixel FILE X Y RED [GREEN BLUE [ALPHA]] checks stored values, to within an 8-bit level. NaN skips one.
 func pixel(ts *testscript.TestScript, _ bool, args []string) {
 	values := numbers(ts, args[1:])
 	color, alpha := readBitmap(ts, args[0]).At(int(values[0]), int(values[1]))
 	got := []float64{color.R, color.G, color.B, alpha}
 	for i, want := range values[2:] {
-		if !(math.Abs(got[i]-want) <= 1.0/255) {
+		if !math.IsNaN(want) && !(math.Abs(got[i]-want) <= 1.0/255) {
 			ts.Fatalf("got %.4f, want %v", got, values[2:])
 		}
 	}
