@@ -1,6 +1,7 @@
 package pov
 
 import (
+	"errors"
 	"math"
 
 	"irradia/internal/files"
@@ -44,7 +45,11 @@ func (p *parser) imageFile(m *pattern.Image, colors bool) {
 		}
 	}
 	pos := p.pos()
-	m.Bitmap = loadFile(p, pos, p.withExtension(p.fileName(), extension), files.Image, nil, film.Decode)
+	decode, potential := film.Decode, extension == ".pot"
+	if potential {
+		decode = decodePotential
+	}
+	m.Bitmap = loadFile(p, pos, p.withExtension(p.fileName(), extension), files.Image, potential, decode)
 	m.Premultiplied = m.Bitmap.Premultiplied
 	decoded := colors && p.decodesColors(m.Bitmap)
 	if decoded {
@@ -64,6 +69,24 @@ func (p *parser) imageFile(m *pattern.Image, colors bool) {
 	if decoded && p.workingGamma() != 0 {
 		m.Gamma = p.workingGamma()
 	}
+}
+
+// decodePotential reads Fractint's 16-bit heights: a GIF with the high bytes in its left half and the low in its right.
+func decodePotential(data []byte) (*film.Bitmap, error) {
+	halves, err := film.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if halves.Palette == nil || halves.Width < 2 {
+		return nil, errors.New("not a pot file, which is a GIF at least 2 pixels wide")
+	}
+	b := &film.Bitmap{Width: halves.Width / 2, Height: halves.Height, Bits: 16, Channels: 1, Grey: true, Curve: film.Linear, Tagged: true}
+	for y := range b.Height {
+		for x := range b.Width {
+			b.Words = append(b.Words, uint16(halves.Sample(x, y, 0)<<8|halves.Sample(b.Width+x, y, 0)))
+		}
+	}
+	return b, nil
 }
 
 // decodesColors reports whether the colours of an image are decoded although the scene gives it no gamma.

@@ -145,7 +145,7 @@ func (p *parser) tiles() *material.Texture {
 	first := p.stackedTextures()
 	p.expect("tile2")
 	p.expect("texture")
-	t := p.blendOf(pattern.Checker{}, first, p.stackedTextures())
+	t := p.blendOf(pattern.Checker{}, p.stackedTextures(), first)
 	if braced {
 		p.closeBlock()
 	}
