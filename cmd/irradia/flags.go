@@ -168,6 +168,8 @@ func studyOptions() options {
 			func(j *job.Job) *float64 { return &j.Lighting.Tuning.MinReach }),
 		within(group, "max-reach", "let a record reach at most `PIXELS`, of a picture of 640x360", 1, 1000,
 			func(j *job.Job) *float64 { return &j.Lighting.Tuning.MaxReach }),
+		within(group, "direct-samples", "cast at most `N` shadow rays from a point to one light", 1, 65536,
+			func(j *job.Job) *int { return &j.Lighting.LightSamples }),
 		standard(group, "aim", "aim gather rays at small bright sources", func(j *job.Job, on bool) { j.Lighting.Tuning.NoAiming = !on }),
 		standard(group, "light-tree", "choose among many lights with a tree, not by power alone", func(j *job.Job, on bool) { j.Lighting.ByPower = !on }),
 	}

@@ -39,9 +39,10 @@ const (
 var QualityNames = []string{Good: "good", Draft: "draft", Best: "best"}
 
 var presets = [...]struct {
-	pretrace pretrace.Quality
-	paths    int // for each pixel
-}{Draft: {pretrace.Draft, 16}, Good: {pretrace.Good, 128}, Best: {pretrace.Best, 1024}}
+	pretrace     pretrace.Quality
+	paths        int // for each pixel
+	lightSamples int
+}{Draft: {pretrace.Draft, 16, 32}, Good: {pretrace.Good, 128, 256}, Best: {pretrace.Best, 1024, 1024}}
 
 const (
 	// MaxBounces is also the number used when nobody sets one. At an albedo of
@@ -60,6 +61,8 @@ type Lighting struct {
 
 	Tuning  pretrace.Settings // what is not zero replaces the quality's and the scene's
 	ByPower bool              // choose among many lights without the light tree
+
+	LightSamples int // the most shadow rays from a point to one light; 0 for the quality's
 
 	// The path method stops at the first of these that is not zero and is reached.
 	Samples   int // for each pixel
@@ -112,6 +115,8 @@ func (l Lighting) pretraceSettings(asked *scenes.Radiosity) pretrace.Settings {
 	settings.NoAiming = t.NoAiming
 	return settings
 }
+
+func (l Lighting) lightSamples() int { return cmp.Or(l.LightSamples, presets[l.Quality].lightSamples) }
 
 // samples returns the most paths for a pixel, or 0 if time or noise alone ends the render.
 func (l Lighting) samples() int {

@@ -11,6 +11,8 @@ import (
 	"irradia/internal/ledger"
 	"irradia/pretrace"
 	"irradia/scenes"
+	"irradia/scenes/formats"
+	"irradia/scenes/model"
 	"irradia/scenes/pov"
 	"irradia/trace"
 )
@@ -24,6 +26,7 @@ type reel struct {
 	ledger *ledger.Ledger // nil unless receipts are kept
 
 	reader   pov.Reader
+	model    *model.Model // in place of the reader, once a model file is read
 	takes    map[int]*take
 	current  int          // the moment in hand
 	unbroken int          // all moments before this one were read in order
@@ -84,7 +87,11 @@ func (r *reel) read(ctx context.Context, moment int) *take {
 	if inOrder {
 		r.unbroken = moment + 1
 	}
-	t.scene, t.report, t.err = r.reader.Read(ctx, r.job.Input.Path, options)
+	if formats.IsModel(r.job.Input.Path) {
+		t.scene, t.report, t.err = r.readModel(options)
+	} else {
+		t.scene, t.report, t.err = r.reader.Read(ctx, r.job.Input.Path, options)
+	}
 	r.writes = r.writes || len(t.report.Written) > 0
 	if carried := t.report.Carried; carried != "" && r.job.Frames.Animated && (!inOrder || r.job.Frames.perFrame() > 1) {
 		t.err = fmt.Errorf("the scene reads %s, which earlier frames write, so it cannot be rendered out of order: "+
@@ -95,6 +102,20 @@ func (r *reel) read(ctx context.Context, moment int) *take {
 		t.inputs = r.ledger.Sum(t.report.Files...)
 	}
 	return t
+}
+
+// readModel runs a model's own animation by the clock.
+func (r *reel) readModel(options pov.Options) (scene *scenes.Scene, report *pov.Report, err error) {
+	if r.model == nil {
+		if r.model, err = formats.Read(r.job.Input.Path, options.Access, options.LibraryPaths); err != nil {
+			return nil, &pov.Report{}, err
+		}
+	}
+	scene = r.model.Scene(options.Animation.Clock, float64(options.Width)/float64(options.Height))
+	for _, line := range r.model.Notes.Lines() {
+		r.tell.note("%s", line)
+	}
+	return scene, &pov.Report{Files: r.model.Files}, nil
 }
 
 // ReadOptions returns what the scene's reader needs to know. Without a shutter, a moment is a frame.
@@ -120,7 +141,8 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	j := r.job
 	t.stage = trace.NewStage(t.scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
-		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path, ByPower: j.Lighting.ByPower, Previous: r.latest,
+		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
+		ByPower: j.Lighting.ByPower, LightSamples: j.Lighting.lightSamples(), Previous: r.latest,
 	})
 	r.latest = t.stage
 	return t.stage, ctx.Err()
