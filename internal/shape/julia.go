@@ -33,9 +33,6 @@ func (j *Julia) radius() float64 {
 // Bounds implements [Shape].
 func (j *Julia) Bounds() geom.Box { return geom.BoxAround(geom.Vec{}, j.radius()) }
 
-// Tolerance returns how far off the surface a hit may lie.
-func (*Julia) Tolerance() float64 { return 1e-6 }
-
 // An orbit is the fate of a point.
 type orbit struct {
 	steps   int     // taken before it left the ball, or all that were allowed
@@ -86,8 +83,9 @@ func (j *Julia) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape]. It walks along the ray until it changes sides.
 func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	const clearance = 1e-6 // takes a ray that starts on the surface clear of it
 	radius, speed := j.radius(), r.Dir.Len()
-	s := ballSpan(r, radius*1.001).overlap(span{tMin + j.Tolerance()/speed, tMax})
+	s := ballSpan(r, radius*1.001).overlap(span{tMin + clearance/speed, tMax})
 	if s.empty() {
 		return false
 	}

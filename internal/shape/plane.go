@@ -19,9 +19,6 @@ func (Plane) SolidBounds() geom.Box {
 	return solid
 }
 
-// Tolerance returns how far off the surface a hit may lie.
-func (Plane) Tolerance() float64 { return 0x1p-40 }
-
 // Inside implements [Shape].
 func (Plane) Inside(p geom.Vec) bool { return p.Y < 0 }
 

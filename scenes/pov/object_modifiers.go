@@ -5,6 +5,7 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/material"
+	"irradia/internal/shape"
 	"irradia/scenes"
 )
 
@@ -129,8 +130,11 @@ func (o *object) transformLimits(t geom.Transform, similar bool) {
 
 func (o *object) setLimits(clips, bounds []*object) {
 	o.clips, o.bounds, o.Clips = clips, bounds, sceneObjects(clips)
-	// A finite shape has a tighter box of its own, and POV-Ray too discards its bounds.
-	if len(bounds) > 0 && (o.Shape == nil || !o.Shape.Bounds().Finite()) {
+	// POV-Ray discards the bounds of other shapes. It draws a polynomial only where
+	// it is seen against its bounds, and a clip is the nearest thing that does not depend on the view.
+	if _, endless := o.Shape.(*shape.Polynomial); endless && len(clips) == 0 {
+		o.Clips = sceneObjects(bounds)
+	} else if len(bounds) > 0 && (endless || o.Shape == nil) {
 		o.ownExtras().Bounds = sceneObjects(bounds)
 	}
 }
