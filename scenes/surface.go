@@ -31,7 +31,7 @@ type Surface struct {
 
 	form        form          `hash:"-"`
 	facing      float64       `hash:"-"` // -1 if the normals that the tree finds point inwards, else 1
-	faceNormals *[3]geom.Vec  `hash:"-"` // if form is asCube
+	faceNormals *[6]geom.Vec  `hash:"-"` // if form is asCube
 	facets      shape.Faceted `hash:"-"` // if form is asTriangles
 
 	slack   float64 // how far a computed point may lie off the surface
@@ -83,7 +83,9 @@ const (
 )
 
 // Margin returns [Hit.Margin] for a point of s that no ray has found.
-func (s *Surface) Margin(p geom.Vec) float64 { return s.slack + float64(flatMargin*sumAbs(p)) }
+func (s *Surface) Margin(p geom.Vec) float64 { return s.marginAt(sumAbs(p)) }
+
+func (s *Surface) marginAt(magnitude float64) float64 { return s.slack + float64(flatMargin*magnitude) }
 
 func sumAbs(p geom.Vec) float64 { return math.Abs(p.X) + math.Abs(p.Y) + math.Abs(p.Z) }
 
@@ -106,29 +108,26 @@ func (s *Surface) measureSlack() {
 // Intersect finds the nearest crossing of r and s alone, with tMin < t < tMax,
 // that clips and CSG leave. If there is none, hit may still have been written to.
 func (s *Surface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	if !s.cross(r, tMin, tMax, &hit.Local) {
+	if !s.cross(r.Origin, r.Dir, tMin, tMax, &hit.Local) {
 		return false
 	}
-	s.locate(&r, hit.Local.T, hit)
+	t := hit.Local.T
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.At(t), s.marginAt(sumAbs(r.Origin)+math.Abs(t))
 	s.orient(hit)
 	return true
 }
 
 // cross is Intersect without the work that only the nearest surface needs.
-func (s *Surface) cross(r geom.Ray, tMin, tMax float64, local *shape.Hit) bool {
-	inShape := s.Transform.Inverse.Ray(r)
-	for s.Shape.Intersect(inShape, tMin, tMax, borrowed(local)) {
-		if s.cuts == nil || s.Keeps(r.At(local.T), s.outwards(local.Normal), s.marginAlong(&r, local.T)) {
+func (s *Surface) cross(origin, dir geom.Vec, tMin, tMax float64, local *shape.Hit) bool {
+	m := &s.Transform.Inverse
+	from, along := m.Point(origin), m.Dir(dir)
+	for s.Shape.Intersect(geom.Ray{Origin: from, Dir: along}, tMin, tMax, borrowed(local)) {
+		tMin = local.T
+		if s.cuts == nil || s.Keeps(origin.AddScaled(dir, tMin), s.outwards(local.Normal), s.marginAt(sumAbs(origin)+math.Abs(tMin))) {
 			return true
 		}
-		tMin = local.T
 	}
 	return false
-}
-
-// locate sets all of hit but its normals and Local.
-func (s *Surface) locate(r *geom.Ray, t float64, hit *Hit) {
-	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.Origin.AddScaled(r.Dir, t), s.marginAlong(r, t)
 }
 
 // orient derives the normals of hit from hit.Local.
@@ -144,10 +143,6 @@ func (s *Surface) smooth(hit *Hit) {
 		smooth := s.Transform.Normal(hit.Local.Shading)
 		hit.Shading = smooth.Scale(math.Copysign(1, smooth.Dot(hit.Normal)))
 	}
-}
-
-func (s *Surface) marginAlong(r *geom.Ray, t float64) float64 {
-	return s.slack + float64(flatMargin*(sumAbs(r.Origin)+math.Abs(t)))
 }
 
 // outwards takes a normal from the shape's space to the world.

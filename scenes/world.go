@@ -1,7 +1,6 @@
 package scenes
 
 import (
-	"math"
 	"unsafe"
 
 	"irradia/internal/bvh"
@@ -52,11 +51,12 @@ func (w *World) Bounds() geom.Box {
 // surfaces that coincide, an opaque one wins, and then the first.
 func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool {
 	var q bvh.Query
-	q.Aim(r, 0, tMax)
-	q.Hidden, q.Slack = uint32(hidden)|stale, float64(bvh.Tie*sumAbs(r.Origin))
+	q.Aim(r.Origin, r.Dir, 0, tMax)
+	distance := sumAbs(r.Origin)
+	q.Hidden, q.Slack = uint32(hidden)|stale, float64(bvh.Tie*distance)
 	w.search(&q, func(owner int) {
 		var local shape.Hit
-		if q.Sees(owner) && w.Surfaces[owner].cross(r, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
+		if q.Sees(owner) && w.Surfaces[owner].cross(r.Origin, r.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
 			hit.Local = local
 		}
 	})
@@ -64,10 +64,10 @@ func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool
 		return false
 	}
 	s := &w.Surfaces[q.Owner()]
-	s.locate(&r, q.T, hit)
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, q.T, r.Origin.AddScaled(r.Dir, q.T), s.marginAt(distance+q.T)
 	switch s.form {
 	case asCube:
-		s.orientCube(&r, &q, hit)
+		s.orientCube(&q, hit)
 	case asTriangles:
 		s.orientTriangle(&q, hit)
 	default:
@@ -89,11 +89,11 @@ const (
 // Sight says what r meets with 0 < t < tMax, of the surfaces that have none of the hidden flags.
 func (w *World) Sight(r geom.Ray, tMax float64, hidden Flags) Sight {
 	var q bvh.Query
-	q.Aim(r, 0, tMax)
+	q.Aim(r.Origin, r.Dir, 0, tMax)
 	q.Hidden, q.Any = uint32(hidden)|stale, true
 	w.search(&q, func(owner int) {
 		var local shape.Hit
-		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.cross(r, 0, tMax, &local) {
+		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.cross(r.Origin, r.Dir, 0, tMax, &local) {
 			q.Offer(local.T, owner, 0)
 		}
 	})
@@ -116,16 +116,13 @@ func (w *World) search(q *bvh.Query, visit func(owner int)) {
 }
 
 // orientCube sets the normals of a hit that the tree found on a box.
-func (s *Surface) orientCube(r *geom.Ray, q *bvh.Query, hit *Hit) {
-	axis := q.Part() &^ bvh.Leaving
-	normal := s.faceNormals[axis]
-	side := math.Copysign(1, normal.Dot(r.Dir)*float64(q.Part()&bvh.Leaving-1))
-	hit.Normal = normal.Scale(side * s.facing)
-	hit.Shading = hit.Normal
-	hit.Local = shape.Hit{T: q.T, Normal: unitAxes[axis].Scale(side)}
+func (s *Surface) orientCube(q *bvh.Query, hit *Hit) {
+	normal, l := s.faceNormals[q.Part()], &hit.Local
+	hit.Normal, hit.Shading = normal, normal
+	l.T, l.Normal, l.Shading, l.Part, l.At = q.T, cubeNormals[q.Part()], geom.Vec{}, 0, geom.Vec2{}
 }
 
-var unitAxes = [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}
+var cubeNormals = [6]geom.Vec{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}, {Z: -1}, {Z: 1}}
 
 // orientTriangle sets the normals of a hit that the tree found on a triangle.
 func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
@@ -134,7 +131,8 @@ func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
 	if s.Flags&Inverted != 0 {
 		local = local.Neg()
 	}
-	hit.Local = shape.Hit{T: q.T, Normal: local, Shading: s.facets.Smoothed(q.Part(), q.At), Part: q.Part(), At: q.At}
+	l := &hit.Local
+	l.T, l.Normal, l.Shading, l.Part, l.At = q.T, local, s.facets.Smoothed(q.Part(), q.At), q.Part(), q.At
 	s.smooth(hit)
 }
 

@@ -48,9 +48,9 @@ func (w *World) chooseForms() {
 		}
 		switch kind := s.Shape.(type) {
 		case shape.Box:
-			s.form, s.faceNormals = asCube, new([3]geom.Vec)
-			for axis, normal := range unitAxes {
-				s.faceNormals[axis] = s.Transform.Normal(normal)
+			s.form, s.faceNormals = asCube, new([6]geom.Vec)
+			for face, normal := range cubeNormals {
+				s.faceNormals[face] = s.outwards(normal)
 			}
 		case shape.Faceted:
 			if mesh, _ := kind.(*shape.Mesh); uses[mesh] <= 1 || uses[mesh]*kind.FaceCount() <= copyLimit {

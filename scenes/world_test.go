@@ -12,6 +12,7 @@ import (
 )
 
 var (
+	unitAxes   = [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}
 	forever    = math.Inf(1)
 	clearGlass = material.Plain(geom.RGBFT{Filter: 1}, &material.Finish{})
 	solidPaint = material.Plain(geom.RGBFT{}, &material.Finish{})

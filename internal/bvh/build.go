@@ -32,9 +32,8 @@ func Build(contents Contents) *Tree {
 	root := branch{box: enclose(primitives)}
 	splitter{rootArea: root.area()}.grow(&root, primitives)
 	b.sorted, b.cubes = primitives, make([]cube, 0, len(b.Cubes))
-	b.nodes = make([]node, 0, root.countNodes(width)+1)
-	// A push writes a whole vector above the top of the stack.
-	b.stack = 1 + b.layOut(&root) + width
+	b.nodes = allocate[node](root.countNodes(width) + 1)[:0]
+	b.layOut(&root)
 	b.packets, b.wides = fillPackets[float32](&b, b.inPackets), fillPackets[float64](&b, b.inWides)
 	return b.Tree
 }
@@ -91,7 +90,7 @@ func (b *builder) primitives() []primitive {
 		starts[i+1] = starts[i] + m.Faces
 	}
 	faces := starts[len(b.Meshes)]
-	primitives := make([]primitive, faces, faces+len(b.Items)+len(b.Cubes))
+	primitives := allocate[primitive](faces + len(b.Items) + len(b.Cubes))[:faces]
 	inParallel(faces, func(low, high int) {
 		mesh, _ := slices.BinarySearch(starts, low+1)
 		mesh--
@@ -152,10 +151,10 @@ func (b *branch) countNodes(slots int) int {
 	return b.halves[0].countNodes(first) + b.halves[1].countNodes(slots-first)
 }
 
-// A family is the children of a wide node, and each one's rank from the far end in every octant.
+// A family is the children of a wide node, and each one's rank from the far end in every order.
 type family struct {
 	children [width]*branch
-	ranks    [width][8]uint8
+	ranks    [width][8 + 1]uint8
 	count    int
 }
 
@@ -183,10 +182,24 @@ func (f *family) adopt(b *branch, slots int) {
 	}
 }
 
-// layOut appends the wide nodes of root, and returns how high a walk of them can stack.
-func (b *builder) layOut(root *branch) (stack int) {
+// rankBlockers puts leaves before nodes, and large before small.
+func (f *family) rankBlockers() {
+	var worth [width]float64
+	for i, child := range f.children[:f.count] {
+		if worth[i] = child.area(); child.halves != nil {
+			worth[i] = -1 / worth[i]
+		}
+		for j := range i {
+			f.ranks[[2]int{j, i}[oneIf(worth[i] > worth[j])]][blockerShift/3]++
+		}
+	}
+}
+
+// layOut appends the wide nodes of root.
+func (b *builder) layOut(root *branch) {
 	var f family
 	f.adopt(root, width)
+	f.rankBlockers()
 	index := len(b.nodes)
 	b.nodes = append(b.nodes, node{})
 	var n node
@@ -198,11 +211,11 @@ func (b *builder) layOut(root *branch) (stack int) {
 		for side, value := range [6]float32{bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y, bounds.low.z, bounds.high.z} {
 			n.sides[side][slot] = value
 		}
-		for octant, rank := range f.ranks[slot] {
+		for order, rank := range f.ranks[slot] {
 			if child == nil {
 				rank = uint8(slot)
 			}
-			n.order[rank] |= uint32(slot) << (3 * octant)
+			n.order[rank] |= uint32(slot) << (3 * order)
 		}
 		n.order[slot] |= uint32(f.count) << countShift
 	}
@@ -212,10 +225,9 @@ func (b *builder) layOut(root *branch) (stack int) {
 			continue
 		}
 		n.children[slot] = newRef(nodeKind, len(b.nodes))
-		stack = max(stack, b.layOut(child))
+		b.layOut(child)
 	}
 	b.nodes[index] = n
-	return stack + f.count - 1
 }
 
 // leaf lays out the next count primitives.
@@ -245,7 +257,7 @@ func newCube(from Cube) cube {
 }
 
 func fillPackets[F float32 | float64](b *builder, groups []span) []packet[F] {
-	packets := make([]packet[F], len(groups))
+	packets := allocate[packet[F]](len(groups))
 	inParallel(len(groups), func(low, high int) {
 		for i := low; i < high; i++ {
 			packets[i].fill(b.Meshes, b.sorted[groups[i].start:groups[i].end])

@@ -56,7 +56,6 @@ type Tree struct {
 	wides   []packet[float64] // for corners that float32 cannot hold
 	loose   []Item            // the infinite items
 	center  geom.Vec
-	stack   int // entries that a walk may need
 }
 
 const (
@@ -69,13 +68,15 @@ type node struct {
 	sides    [6][width]float32 // low x, high x, low y, ...
 	children [width]ref
 	// Bits 3k to 3k+2 of order[i] give the slot that is i-th from the far end
-	// for a ray in octant k. The top byte is the number of children.
+	// for a ray in octant k. The next three bits do so for a search for any
+	// blocker, which tries large leaves first. The top four are the number of children.
 	order [width]uint32
 }
 
 const (
-	countShift = 24
-	sideBytes  = 4 * width
+	blockerShift = 24
+	countShift   = 28
+	sideBytes    = 4 * width
 )
 
 // A cube holds the columns of the map into the unit cube, each with its z twice.
@@ -103,6 +104,7 @@ const (
 	kindBits     = 3
 	kindMask     = 1<<kindBits - 1
 	done     ref = 1<<32 - 1 // lies at the bottom of a walk's stack
+	full     ref = done - 1  // the walk needs a larger stack
 )
 
 func newRef(kind ref, index int) ref { return ref(index)<<kindBits | kind }
@@ -131,7 +133,7 @@ func New(boxes []geom.Box) *Tree {
 // tMax that holds from then on. The tree must hold nothing but items.
 func (t *Tree) Along(r geom.Ray, tMin, tMax float64, visit func(item int) (tMax float64)) {
 	var q Query
-	q.Aim(r, tMin, tMax)
+	q.Aim(r.Origin, r.Dir, tMin, tMax)
 	t.Search(&q, func(item int) { q.Limit = visit(item) })
 }
 

@@ -89,7 +89,7 @@ func newJumble(rng *rand.Rand, faces, solids int) *jumble {
 
 func (j *jumble) search(tree *Tree, r geom.Ray, q Query, tMax float64) Query {
 	q.Tags = j.tags
-	q.Aim(r, 0, tMax)
+	q.Aim(r.Origin, r.Dir, 0, tMax)
 	tree.Search(&q, func(owner int) {
 		if t := crossBox(j.Items[owner-2-len(j.Cubes)].Bounds, r); t < q.Limit {
 			q.Offer(t, owner, 0)
@@ -188,7 +188,7 @@ func TestAssemblyGivesThePortableBits(t *testing.T) {
 		got := j.search(tree, r, q, 3)
 		UseAssembly = false
 		want := j.search(tree, r, q, 3)
-		if got.Tags, want.Tags = nil, nil; !reflect.DeepEqual(got, want) {
+		if got.view.nearOrigin[3], got.view.farOrigin[3], got.view.scale[3], got.view.nearSide[3] = 0, 0, 0, 0; !reflect.DeepEqual(got, want) {
 			t.Fatalf("assembly: %+v\nportable: %+v", got, want)
 		}
 	}

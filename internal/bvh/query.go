@@ -31,28 +31,21 @@ type Query struct {
 	Normal geom.Vec  // (c-a)×(b-a)
 	At     geom.Vec2 // the weights of b and c
 
-	ray        geom.Ray
-	tMin, tMax float64
-	key        uint64     // of the nearest hit: SeeThrough, owner, part
-	leaf       ref        // the packet of the nearest hit, if that is new
-	lane       int        // within leaf
-	weights    [3]float64 // of b, of c, and of all three corners
+	origin, dir geom.Vec
+	tMin, tMax  float64
+	key         uint64     // of the nearest hit: SeeThrough, owner, part
+	leaf        ref        // the packet of the nearest hit, if that is new
+	lane        int        // within leaf
+	weights     [3]float64 // of b, of c, and of all three corners
 
-	top int // entries on the stack
-
-	// The ray as the nodes of one tree see it.
-	nearOrigin, farOrigin, scale [3]float32 // t = (origin - side) · scale
-	nearSide                     [3]uint32  // bytes from the low side to the near one
-	orderShift                   uint32     // three times the octant, whose bit k is set if the ray runs down axis k
-
-	// The ray as triangles see it, with axes[2] its main axis.
-	axes          [3]int
-	origin, shear [3]float64
+	top  int // entries on the stack; 0 before a walk
+	view view
 }
 
 // Aim starts a zero query on the hits with tMin < t < tMax.
-func (q *Query) Aim(r geom.Ray, tMin, tMax float64) {
-	q.ray, q.tMin, q.tMax, q.Limit, q.T = r, tMin, tMax, tMax, math.Inf(1)
+// In a tree with cubes, tMin must not be negative.
+func (q *Query) Aim(origin, dir geom.Vec, tMin, tMax float64) {
+	q.origin, q.dir, q.tMin, q.tMax, q.Limit, q.T = origin, dir, tMin, tMax, tMax, math.Inf(1)
 }
 
 // Found reports whether there is a nearest hit.
@@ -61,12 +54,9 @@ func (q *Query) Found() bool { return q.T <= math.MaxFloat64 }
 // Owner returns the owner of the nearest hit.
 func (q *Query) Owner() int { return int(uint32(q.key>>32) &^ SeeThrough) }
 
-// Part returns the part of the nearest hit: a mesh's face, or for a cube the
-// axis of the face, plus [Leaving] if the ray leaves there.
+// Part returns the part of the nearest hit: a mesh's face, or for a cube twice
+// the axis of the face, plus 1 on the high side.
 func (q *Query) Part() int { return int(uint32(q.key)) }
-
-// Leaving marks the part of a cube that is hit from within.
-const Leaving = 4
 
 // Sees reports whether an owner is not hidden.
 func (q *Query) Sees(owner int) bool { return q.Tags[owner]&q.Hidden == 0 }
@@ -96,17 +86,11 @@ func (q *Query) Offer(t float64, owner, part int) bool {
 // Search tests the triangles and cubes of t, and calls visit for the items that
 // the ray may hit. visit passes what it finds to [Query.Offer].
 func (t *Tree) Search(q *Query, visit func(owner int)) {
-	if len(t.nodes) > 0 && !q.Blocked && q.prepare(t) {
-		// Clearing a stack that fits every tree would double the cost of a small one.
-		switch {
-		case t.stack <= 16:
-			var stack [2 * 16]uint32
-			t.walk(q, stack[:], visit)
-		case t.stack <= 64:
-			var stack [2 * 64]uint32
-			t.walk(q, stack[:], visit)
-		default:
-			t.walkDeep(q, visit)
+	if len(t.nodes) > 0 && !q.Blocked {
+		var stack [2 * 32]uint32 // enough for most rays, and quick to clear
+		q.top = 0
+		if next := t.step(q, stack[:]); next != done {
+			t.resume(q, stack[:], next, visit)
 		}
 	}
 	for i := 0; i < len(t.loose) && !q.Blocked; i++ {
@@ -120,78 +104,28 @@ func (t *Tree) Search(q *Query, visit func(owner int)) {
 	}
 }
 
-func (t *Tree) walkDeep(q *Query, visit func(owner int)) {
-	var room [2 * 256]uint32
-	stack := room[:]
-	if 2*t.stack > len(stack) {
-		stack = make([]uint32, 2*t.stack)
-	}
-	t.walk(q, stack, visit)
-}
-
-// walk runs a walk to its end. The first half of stack holds refs, and the
-// second the bits of the float32 distances at which the ray enters them.
-func (t *Tree) walk(q *Query, stack []uint32, visit func(owner int)) {
-	const minusInf = 0xff800000
-	half := len(stack) / 2
-	stack[0], stack[1], q.top = uint32(done), uint32(newRef(nodeKind, 0)), 2
-	stack[half], stack[half+1] = minusInf, minusInf
-	for !q.Blocked {
-		var next ref
-		if UseAssembly && haveAssembly {
-			next = advanceAVX2(t, q, stack)
-		} else {
-			next = t.advance(q, stack)
-		}
-		if next == done {
+// resume deals with what interrupts a walk, until the walk is done.
+func (t *Tree) resume(q *Query, stack []uint32, next ref, visit func(owner int)) {
+	for ; next != done; next = t.step(q, stack) {
+		if next == full {
+			t.resumeDeeper(q, stack, visit)
 			return
 		}
-		visit(next.index())
+		if visit(next.index()); q.Blocked {
+			return
+		}
 	}
 }
 
-// prepare fits the ray to t. It reports false if the ray is empty or not finite.
-func (q *Query) prepare(t *Tree) bool {
-	o, d := q.ray.Origin.Sub(t.center), q.ray.Dir
-	distance := math.Abs(o.X) + math.Abs(o.Y) + math.Abs(o.Z)
-	size := d.Abs()
-	if !(distance+size.X+size.Y+size.Z < farthest && q.tMin < q.Limit) {
-		return false
+func (t *Tree) resumeDeeper(q *Query, stack []uint32, visit func(owner int)) {
+	var room [2 * 256]uint32
+	larger := room[:]
+	if len(stack) >= len(room) {
+		larger = make([]uint32, 2*len(stack))
 	}
-	pad := float64(distance * padding)
-	q.orderShift = 3*q.prepareSlab(0, o.X, d.X, pad) + 6*q.prepareSlab(1, o.Y, d.Y, pad) + 12*q.prepareSlab(2, o.Z, d.Z, pad)
-	if len(t.packets)+len(t.wides) > 0 {
-		q.prepareShear(size)
-	}
-	return true
-}
-
-// prepareSlab returns 1 if the ray runs down the axis.
-func (q *Query) prepareSlab(axis int, origin, dir, pad float64) uint32 {
-	sign := math.Float64bits(dir) & (1 << 63)
-	pad = math.Float64frombits(math.Float64bits(pad) | sign)
-	q.nearOrigin[axis], q.farOrigin[axis] = float32(origin+pad), float32(origin-pad)
-	q.scale[axis] = -1 / float32(dir+math.Float64frombits(leastDirBits|sign))
-	q.nearSide[axis] = uint32(sign>>63) * sideBytes
-	return uint32(sign >> 63)
-}
-
-// leastDirBits is 2⁻¹²⁰, which keeps the inverse of a direction finite.
-const leastDirBits = (1023 - 120) << 52
-
-// prepareShear finds the shear that lays the ray on its main axis (Woop,
-// Benthin and Wald, Watertight Ray/Triangle Intersection, 2013).
-func (q *Query) prepareShear(size geom.Vec) {
-	// Sizes are ordered as their bits are, and integers are chosen without branches.
-	x, y, z := math.Float64bits(size.X)&^3, math.Float64bits(size.Y)&^3|1, math.Float64bits(size.Z)&^3|2
-	k := max(x, y, z) & 3
-	o, d := q.ray.Origin, q.ray.Dir
-	origin, dir := [...]float64{o.X, o.Y, o.Z, o.X, o.Y, 0}, [...]float64{d.X, d.Y, d.Z, d.X, d.Y, 0}
-	axes := [...]int{0, 1, 2, 0, 1, 0}
-	inverse := 1 / dir[k]
-	q.axes[0], q.axes[1], q.axes[2] = axes[k+1], axes[k+2], int(k)
-	q.origin[0], q.origin[1], q.origin[2] = origin[k+1], origin[k+2], origin[k]
-	q.shear[0], q.shear[1], q.shear[2] = dir[k+1]*inverse, dir[k+2]*inverse, inverse
+	copy(larger, stack[:q.top])
+	copy(larger[len(larger)/2:], stack[len(stack)/2:])
+	t.resume(q, larger, t.step(q, larger), visit)
 }
 
 // describe reads the nearest triangle while its packet is still in the CPU's cache.

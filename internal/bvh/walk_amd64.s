@@ -39,43 +39,179 @@ DATA magnitude<>+16(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL magnitude<>(SB), RODATA|NOPTR, $32
 
+DATA padding<>+0(SB)/8, $0x3eb0000000000000
+DATA padding<>+8(SB)/8, $0x3eb0000000000000
+DATA padding<>+16(SB)/8, $0x3eb0000000000000
+DATA padding<>+24(SB)/8, $0x3eb0000000000000
+GLOBL padding<>(SB), RODATA|NOPTR, $32
+
+DATA farthest<>+0(SB)/8, $0x46293e5939a08cea
+DATA farthest<>+8(SB)/8, $0x46293e5939a08cea
+DATA farthest<>+16(SB)/8, $0x46293e5939a08cea
+DATA farthest<>+24(SB)/8, $0x46293e5939a08cea
+GLOBL farthest<>(SB), RODATA|NOPTR, $32
+
+DATA leastSlabDir<>+0(SB)/8, $0x3870000000000000
+DATA leastSlabDir<>+8(SB)/8, $0x3870000000000000
+DATA leastSlabDir<>+16(SB)/8, $0x3870000000000000
+DATA leastSlabDir<>+24(SB)/8, $0x3870000000000000
+GLOBL leastSlabDir<>(SB), RODATA|NOPTR, $32
+
+DATA sign<>+0(SB)/8, $0x8000000000000000
+DATA sign<>+8(SB)/8, $0x8000000000000000
+DATA sign<>+16(SB)/8, $0x8000000000000000
+DATA sign<>+24(SB)/8, $0x8000000000000000
+GLOBL sign<>(SB), RODATA|NOPTR, $32
+
+DATA minusOnes32<>+0(SB)/8, $0xbf800000bf800000
+DATA minusOnes32<>+8(SB)/8, $0xbf800000bf800000
+DATA minusOnes32<>+16(SB)/8, $0xbf800000bf800000
+DATA minusOnes32<>+24(SB)/8, $0xbf800000bf800000
+GLOBL minusOnes32<>(SB), RODATA|NOPTR, $32
+
 // func advanceAVX2(t *byte, q *byte, stack []uint32) uint32
-// Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·advanceAVX2(SB), NOSPLIT, $288-44
-	MOVQ q+8(FP), AX
-	MOVQ Query_top+0(AX), CX
-	MOVQ stack_base+16(FP), DX
-	LEAQ (DX)(CX*4), CX
-	MOVQ stack_len+24(FP), DX
-	ADDQ DX, DX
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
+	MOVQ         q+8(FP), AX
+	MOVQ         stack_base+16(FP), CX
+	MOVQ         stack_len+24(FP), DX
+	ADDQ         DX, DX
+	LEAQ         -32(CX)(DX*1), BX
+	MOVQ         BX, 8(SP)
+	CMPQ         Query_top+0(AX), $0x00
+	JNE          enter
+	MOVL         $0xffffffff, (CX)
+	MOVL         $0x00000000, 4(CX)
+	MOVL         $0xff800000, (CX)(DX*1)
+	MOVL         $0xff800000, 4(CX)(DX*1)
+	MOVQ         $0x00000002, Query_top+0(AX)
+	MOVQ         t+0(FP), BX
+	VBROADCASTSD Tree_center+16(BX), Y0
+	VBROADCASTSD Tree_center+0(BX), Y1
+	VBLENDPD     $0x01, Y1, Y0, Y0
+	VBROADCASTSD Tree_center+8(BX), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD Query_origin+16(AX), Y1
+	VBROADCASTSD Query_origin+0(AX), Y2
+	VBLENDPD     $0x01, Y2, Y1, Y1
+	VBROADCASTSD Query_origin+8(AX), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	VSUBPD       Y0, Y1, Y0
+	VBROADCASTSD Query_dir+16(AX), Y1
+	VBROADCASTSD Query_dir+0(AX), Y2
+	VBLENDPD     $0x01, Y2, Y1, Y1
+	VBROADCASTSD Query_dir+8(AX), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	VANDPD       magnitude<>+0(SB), Y0, Y2
+	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
+	VANDPD       magnitude<>+0(SB), Y1, Y4
+	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VBROADCASTSD Query_tMin+0(AX), Y4
+	VBROADCASTSD Query_Limit+0(AX), Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VTESTPD      sign<>+0(SB), Y3
+	JCC          done
+	VANDPD       sign<>+0(SB), Y1, Y3
+	VMULPD       padding<>+0(SB), Y2, Y2
+	VORPD        Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      minusOnes32<>+0(SB), X2
+	VDIVPS       X0, X2, X2
+	VMOVUPS      X2, Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X0, X0
+	VPSLLD       $0x05, X0, X0
+	VMOVUPS      X0, Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, SI
+	ANDL         $0x07, SI
+	IMUL3L       $0x03, SI, SI
+	MOVL         $0x00000018, DI
+	CMPB         Query_Any+0(AX), $0x00
+	CMOVLNE      DI, SI
+	MOVL         SI, Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), SI
+	ADDQ         Tree_wides+8(BX), SI
+	JZ           enter
+	MOVQ         $0x7ffffffffffffffc, BX
+	MOVQ         BX, DI
+	ANDQ         Query_dir+0(AX), DI
+	MOVQ         BX, SI
+	ANDQ         Query_dir+8(AX), SI
+	ORQ          $0x01, SI
+	CMPQ         SI, DI
+	CMOVQHI      SI, DI
+	MOVQ         BX, SI
+	ANDQ         Query_dir+16(AX), SI
+	ORQ          $0x02, SI
+	CMPQ         SI, DI
+	CMOVQHI      SI, DI
+	ANDQ         $0x03, DI
+	LEAQ         (DI)(DI*1), BX
+	MOVQ         $0x00000009, SI
+	SHRXQ        BX, SI, SI
+	ANDQ         $0x03, SI
+	MOVQ         SI, BX
+	XORQ         DI, BX
+	XORQ         $0x03, BX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       Query_dir+0(AX)(DI*8), X0, X0
+	VMOVSD       X0, Query_view+view_shear+16(AX)
+	MOVQ         SI, Query_view+view_axes+0(AX)
+	VMOVSD       Query_origin+0(AX)(SI*8), X1
+	VMOVSD       X1, Query_view+view_origin+0(AX)
+	VMULSD       Query_dir+0(AX)(SI*8), X0, X1
+	VMOVSD       X1, Query_view+view_shear+0(AX)
+	MOVQ         BX, Query_view+view_axes+8(AX)
+	VMOVSD       Query_origin+0(AX)(BX*8), X1
+	VMOVSD       X1, Query_view+view_origin+8(AX)
+	VMULSD       Query_dir+0(AX)(BX*8), X0, X1
+	VMOVSD       X1, Query_view+view_shear+8(AX)
+	MOVQ         DI, Query_view+view_axes+16(AX)
+	VMOVSD       Query_origin+0(AX)(DI*8), X1
+	VMOVSD       X1, Query_view+view_origin+16(AX)
+
+enter:
+	MOVQ         Query_top+0(AX), BX
+	LEAQ         (CX)(BX*4), CX
+	VBROADCASTSD Query_tMin+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, (SP)
+	VBROADCASTSD Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, 4(SP)
 
 resume:
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_nodes+0(SI), SI
-	VBROADCASTSS Query_nearOrigin+0(AX), Y0
-	VBROADCASTSS Query_farOrigin+0(AX), Y1
-	VBROADCASTSS Query_scale+0(AX), Y2
-	MOVL         Query_nearSide+0(AX), DI
+	VBROADCASTSS Query_view+view_nearOrigin+0(AX), Y0
+	VBROADCASTSS Query_view+view_farOrigin+0(AX), Y1
+	VBROADCASTSS Query_view+view_scale+0(AX), Y2
+	MOVL         Query_view+view_nearSide+0(AX), DI
 	MOVL         DI, R8
 	XORL         $0x20, R8
-	VBROADCASTSS Query_nearOrigin+4(AX), Y3
-	VBROADCASTSS Query_farOrigin+4(AX), Y4
-	VBROADCASTSS Query_scale+4(AX), Y5
-	MOVL         Query_nearSide+4(AX), R9
+	VBROADCASTSS Query_view+view_nearOrigin+4(AX), Y3
+	VBROADCASTSS Query_view+view_farOrigin+4(AX), Y4
+	VBROADCASTSS Query_view+view_scale+4(AX), Y5
+	MOVL         Query_view+view_nearSide+4(AX), R9
 	MOVL         R9, R10
 	XORL         $0x20, R10
-	VBROADCASTSS Query_nearOrigin+8(AX), Y6
-	VBROADCASTSS Query_farOrigin+8(AX), Y7
-	VBROADCASTSS Query_scale+8(AX), Y8
-	MOVL         Query_nearSide+8(AX), R11
+	VBROADCASTSS Query_view+view_nearOrigin+8(AX), Y6
+	VBROADCASTSS Query_view+view_farOrigin+8(AX), Y7
+	VBROADCASTSS Query_view+view_scale+8(AX), Y8
+	MOVL         Query_view+view_nearSide+8(AX), R11
 	MOVL         R11, R12
 	XORL         $0x20, R12
-	VBROADCASTSD Query_tMin+0(AX), Y9
-	VCVTPD2PSY   Y9, X9
-	VBROADCASTSS X9, Y9
-	VBROADCASTSD Query_Limit+0(AX), Y10
-	VCVTPD2PSY   Y10, X10
-	VBROADCASTSS X10, Y10
+	VBROADCASTSS (SP), Y9
+	VBROADCASTSS 4(SP), Y10
 
 pop:
 	SUBQ     $0x04, CX
@@ -87,6 +223,8 @@ pop:
 	JNZ      leaf
 
 node:
+	CMPQ         CX, 8(SP)
+	JHI          full
 	SHLQ         $0x05, BX
 	ADDQ         SI, BX
 	VSUBPS       (BX)(DI*1), Y0, Y11
@@ -108,7 +246,7 @@ node:
 	VMINPS       Y10, Y13, Y13
 	VMINPS       Y12, Y13, Y12
 	VCMPPS       $0x12, Y12, Y11, Y12
-	VBROADCASTSS Query_orderShift+0(AX), Y13
+	VBROADCASTSS Query_view+view_orderShift+0(AX), Y13
 	VMOVUPS      node_order+0(BX), Y14
 	VPSRLVD      Y13, Y14, Y13
 	VPERMPS      Y12, Y13, Y12
@@ -116,9 +254,9 @@ node:
 	TESTL        R13, R13
 	JZ           pop
 	VPERMD       node_children+0(BX), Y13, Y12
-	VMOVDQU      Y12, (SP)
+	VMOVDQU      Y12, 16(SP)
 	BSRL         R13, BX
-	MOVL         (SP)(BX*4), BX
+	MOVL         16(SP)(BX*4), BX
 	LEAQ         compactions<>+0(SB), R14
 	VPMOVZXBD    (R14)(R13*8), Y14
 	VPERMD       Y12, Y14, Y12
@@ -151,7 +289,14 @@ return:
 
 blocked:
 	MOVB $0x01, Query_Blocked+0(AX)
+
+done:
 	MOVL $0xffffffff, BX
+	JMP  return
+
+full:
+	ADDQ $0x04, CX
+	MOVL $0xfffffffe, BX
 	JMP  return
 
 cube:
@@ -160,59 +305,65 @@ cube:
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_cubes+0(SI), SI
 	ADDQ         SI, BX
-	VBROADCASTSD Query_ray+24(AX), Y0
+	VBROADCASTSD Query_dir+0(AX), Y0
 	VMULPD       cube_columns+0(BX), Y0, Y0
-	VBROADCASTSD Query_ray+32(AX), Y1
+	VBROADCASTSD Query_dir+8(AX), Y1
 	VMULPD       cube_columns+32(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD Query_ray+40(AX), Y1
+	VBROADCASTSD Query_dir+16(AX), Y1
 	VMULPD       cube_columns+64(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
 	VADDPD       leastDir<>+0(SB), Y0, Y0
 	VMOVUPD      one<>+0(SB), Y1
-	VDIVPD       Y0, Y1, Y0
-	VBROADCASTSD Query_ray+0(AX), Y1
-	VMULPD       cube_columns+0(BX), Y1, Y1
-	VBROADCASTSD Query_ray+8(AX), Y2
-	VMULPD       cube_columns+32(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VBROADCASTSD Query_ray+16(AX), Y2
-	VMULPD       cube_columns+64(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VADDPD       cube_columns+96(BX), Y1, Y1
-	VMOVUPD      minusOne<>+0(SB), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VMOVUPD      one<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y1
-	VMULPD       Y0, Y1, Y0
-	VMINPD       Y2, Y0, Y1
-	VMAXPD       Y2, Y0, Y0
-	VPERMILPD    $0x05, Y1, Y2
-	VMAXPD       Y1, Y2, Y2
-	VPERM2F128   $0x01, Y2, Y2, Y3
-	VMAXPD       Y2, Y3, Y2
-	VPERMILPD    $0x05, Y0, Y3
-	VMINPD       Y0, Y3, Y3
+	VDIVPD       Y0, Y1, Y1
+	VBROADCASTSD Query_origin+0(AX), Y2
+	VMULPD       cube_columns+0(BX), Y2, Y2
+	VBROADCASTSD Query_origin+8(AX), Y3
+	VMULPD       cube_columns+32(BX), Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VBROADCASTSD Query_origin+16(AX), Y3
+	VMULPD       cube_columns+64(BX), Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VADDPD       cube_columns+96(BX), Y2, Y2
+	VANDPD       sign<>+0(SB), Y0, Y3
+	VXORPD       Y2, Y3, Y3
+	VCMPPD       $0x1e, one<>+0(SB), Y3, Y3
+	VTESTPD      Y3, Y3
+	JNZ          resume
+	VMOVUPD      minusOne<>+0(SB), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVUPD      one<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMULPD       Y1, Y2, Y1
+	VMINPD       Y3, Y1, Y2
+	VMAXPD       Y3, Y1, Y1
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y3
 	VPERM2F128   $0x01, Y3, Y3, Y4
-	VMINPD       Y3, Y4, Y3
-	VBROADCASTSD Query_tMin+0(AX), Y4
-	VCMPPD       $0x12, Y4, Y2, Y5
-	VBLENDVPD    Y5, Y3, Y2, Y6
-	VCMPPD       $0x1e, Y4, Y3, Y4
-	VBROADCASTSD Query_Limit+0(AX), Y7
-	VCMPPD       $0x11, Y7, Y6, Y7
-	VANDPD       Y4, Y7, Y4
-	VCMPPD       $0x12, Y3, Y2, Y2
-	VTESTPD      Y2, Y4
+	VMAXPD       Y3, Y4, Y3
+	VPERMILPD    $0x05, Y1, Y4
+	VMINPD       Y1, Y4, Y4
+	VPERM2F128   $0x01, Y4, Y4, Y5
+	VMINPD       Y4, Y5, Y4
+	VBROADCASTSD Query_tMin+0(AX), Y5
+	VCMPPD       $0x12, Y5, Y3, Y6
+	VBLENDVPD    Y6, Y4, Y3, Y7
+	VCMPPD       $0x1e, Y5, Y4, Y5
+	VBROADCASTSD Query_Limit+0(AX), Y8
+	VCMPPD       $0x11, Y8, Y7, Y8
+	VANDPD       Y5, Y8, Y5
+	VCMPPD       $0x12, Y4, Y3, Y3
+	VTESTPD      Y3, Y5
 	JZ           resume
-	VBLENDVPD    Y5, Y0, Y1, Y0
-	VCMPPD       $0x00, Y6, Y0, Y0
-	VMOVMSKPD    Y0, SI
+	VBLENDVPD    Y6, Y1, Y2, Y1
+	VCMPPD       $0x00, Y7, Y1, Y1
+	VMOVMSKPD    Y1, SI
 	TZCNTL       SI, SI
-	VMOVMSKPD    Y5, DI
-	ANDL         $0x04, DI
-	ORL          DI, SI
+	VXORPD       Y6, Y0, Y0
+	VMOVMSKPD    Y0, DI
+	BTL          SI, DI
+	ADCL         SI, SI
 	MOVL         cube_owner+0(BX), BX
 	MOVQ         Query_Tags+0(AX), DI
 	MOVL         (DI)(BX*4), DI
@@ -230,22 +381,24 @@ cube_nearest:
 	ORQ      DI, BX
 	SHLQ     $0x20, BX
 	ORQ      SI, BX
-	VANDPD   magnitude<>+0(SB), X6, X0
+	VANDPD   magnitude<>+0(SB), X7, X0
 	VMULSD   tie<>+0(SB), X0, X0
 	VADDSD   Query_Slack+0(AX), X0, X0
-	VADDSD   X6, X0, X0
+	VADDSD   X7, X0, X0
 	VUCOMISD Query_T+0(AX), X0
 	JCS      cube_accept
 	CMPQ     BX, Query_key+0(AX)
 	JHI      resume
 
 cube_accept:
-	VMINSD Query_tMax+0(AX), X0, X0
-	VMOVSD X0, Query_Limit+0(AX)
-	VMOVSD X6, Query_T+0(AX)
-	MOVQ   BX, Query_key+0(AX)
-	MOVL   $0x00000000, Query_leaf+0(AX)
-	JMP    resume
+	VMINSD    Query_tMax+0(AX), X0, X0
+	VMOVSD    X0, Query_Limit+0(AX)
+	VCVTSD2SS X0, X0, X0
+	VMOVSS    X0, 4(SP)
+	VMOVSD    X7, Query_T+0(AX)
+	MOVQ      BX, Query_key+0(AX)
+	MOVL      $0x00000000, Query_leaf+0(AX)
+	JMP       resume
 
 packet:
 	MOVQ         BX, SI
@@ -254,14 +407,14 @@ packet:
 	MOVQ         t+0(FP), DI
 	MOVQ         Tree_packets+0(DI), DI
 	ADDQ         DI, SI
-	VBROADCASTSD Query_origin+0(AX), Y0
-	IMUL3Q       $0x00000030, Query_axes+0(AX), DI
-	VBROADCASTSD Query_origin+8(AX), Y1
-	IMUL3Q       $0x00000030, Query_axes+8(AX), R8
-	VBROADCASTSD Query_origin+16(AX), Y2
-	IMUL3Q       $0x00000030, Query_axes+16(AX), R9
-	VBROADCASTSD Query_shear+0(AX), Y3
-	VBROADCASTSD Query_shear+8(AX), Y4
+	VBROADCASTSD Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000030, Query_view+view_axes+0(AX), DI
+	VBROADCASTSD Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000030, Query_view+view_axes+8(AX), R8
+	VBROADCASTSD Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000030, Query_view+view_axes+16(AX), R9
+	VBROADCASTSD Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD Query_view+view_shear+8(AX), Y4
 	VCVTPS2PD    (SI)(R9*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
@@ -317,23 +470,23 @@ packet:
 	VADDPD       Y3, Y5, Y3
 	VMULPD       Y1, Y2, Y2
 	VADDPD       Y3, Y2, Y2
-	VBROADCASTSD Query_shear+16(AX), Y3
+	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
 	VBROADCASTSD Query_tMin+0(AX), Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
 	VANDPD       Y4, Y3, Y3
 	VMOVMSKPD    Y3, DI
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      Y1, 64(SP)
-	VMOVUPD      Y6, 96(SP)
-	VMOVUPD      Y2, 128(SP)
+	VMOVUPD      Y0, 48(SP)
+	VMOVUPD      Y1, 80(SP)
+	VMOVUPD      Y6, 112(SP)
+	VMOVUPD      Y2, 144(SP)
 
 packets_lane:
 	TZCNTL   DI, R8
 	JCS      resume
 	BLSRL    DI, DI
-	VMOVSD   128(SP)(R8*8), X0
+	VMOVSD   144(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      packets_lane
 	MOVL     160(SI)(R8*4), R9
@@ -364,19 +517,21 @@ packets_nearest:
 	JHI      packets_lane
 
 packets_accept:
-	VMINSD Query_tMax+0(AX), X1, X1
-	VMOVSD X1, Query_Limit+0(AX)
-	VMOVSD X0, Query_T+0(AX)
-	MOVQ   R10, Query_key+0(AX)
-	MOVL   BX, Query_leaf+0(AX)
-	MOVQ   R8, Query_lane+0(AX)
-	VMOVSD 32(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+0(AX)
-	VMOVSD 64(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+8(AX)
-	VMOVSD 96(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+16(AX)
-	JMP    packets_lane
+	VMINSD    Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, 4(SP)
+	VMOVSD    X0, Query_T+0(AX)
+	MOVQ      R10, Query_key+0(AX)
+	MOVL      BX, Query_leaf+0(AX)
+	MOVQ      R8, Query_lane+0(AX)
+	VMOVSD    48(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+0(AX)
+	VMOVSD    80(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+8(AX)
+	VMOVSD    112(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+16(AX)
+	JMP       packets_lane
 
 wide:
 	MOVQ         BX, SI
@@ -385,14 +540,14 @@ wide:
 	MOVQ         t+0(FP), DI
 	MOVQ         Tree_wides+0(DI), DI
 	ADDQ         DI, SI
-	VBROADCASTSD Query_origin+0(AX), Y0
-	IMUL3Q       $0x00000060, Query_axes+0(AX), DI
-	VBROADCASTSD Query_origin+8(AX), Y1
-	IMUL3Q       $0x00000060, Query_axes+8(AX), R8
-	VBROADCASTSD Query_origin+16(AX), Y2
-	IMUL3Q       $0x00000060, Query_axes+16(AX), R9
-	VBROADCASTSD Query_shear+0(AX), Y3
-	VBROADCASTSD Query_shear+8(AX), Y4
+	VBROADCASTSD Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000060, Query_view+view_axes+0(AX), DI
+	VBROADCASTSD Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000060, Query_view+view_axes+8(AX), R8
+	VBROADCASTSD Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000060, Query_view+view_axes+16(AX), R9
+	VBROADCASTSD Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD Query_view+view_shear+8(AX), Y4
 	VMOVUPD      (SI)(R9*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
@@ -448,23 +603,23 @@ wide:
 	VADDPD       Y3, Y5, Y3
 	VMULPD       Y1, Y2, Y2
 	VADDPD       Y3, Y2, Y2
-	VBROADCASTSD Query_shear+16(AX), Y3
+	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
 	VBROADCASTSD Query_tMin+0(AX), Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
 	VANDPD       Y4, Y3, Y3
 	VMOVMSKPD    Y3, DI
-	VMOVUPD      Y0, 160(SP)
-	VMOVUPD      Y1, 192(SP)
-	VMOVUPD      Y6, 224(SP)
-	VMOVUPD      Y2, 256(SP)
+	VMOVUPD      Y0, 176(SP)
+	VMOVUPD      Y1, 208(SP)
+	VMOVUPD      Y6, 240(SP)
+	VMOVUPD      Y2, 272(SP)
 
 wides_lane:
 	TZCNTL   DI, R8
 	JCS      resume
 	BLSRL    DI, DI
-	VMOVSD   256(SP)(R8*8), X0
+	VMOVSD   272(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      wides_lane
 	MOVL     304(SI)(R8*4), R9
@@ -495,19 +650,21 @@ wides_nearest:
 	JHI      wides_lane
 
 wides_accept:
-	VMINSD Query_tMax+0(AX), X1, X1
-	VMOVSD X1, Query_Limit+0(AX)
-	VMOVSD X0, Query_T+0(AX)
-	MOVQ   R10, Query_key+0(AX)
-	MOVL   BX, Query_leaf+0(AX)
-	MOVQ   R8, Query_lane+0(AX)
-	VMOVSD 160(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+0(AX)
-	VMOVSD 192(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+8(AX)
-	VMOVSD 224(SP)(R8*8), X0
-	VMOVSD X0, Query_weights+16(AX)
-	JMP    wides_lane
+	VMINSD    Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, 4(SP)
+	VMOVSD    X0, Query_T+0(AX)
+	MOVQ      R10, Query_key+0(AX)
+	MOVL      BX, Query_leaf+0(AX)
+	MOVQ      R8, Query_lane+0(AX)
+	VMOVSD    176(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+0(AX)
+	VMOVSD    208(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+8(AX)
+	VMOVSD    240(SP)(R8*8), X0
+	VMOVSD    X0, Query_weights+16(AX)
+	JMP       wides_lane
 
 DATA compactions<>+0(SB)/8, $0x0000000000000000
 DATA compactions<>+8(SB)/8, $0x0000000000000000

@@ -66,8 +66,9 @@ func (m *Mesh) search(q *bvh.Query) {
 
 // Intersect implements [Shape].
 func (m *Mesh) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	q := bvh.Query{Tags: blocking}
-	q.Aim(r, tMin, tMax)
+	var q bvh.Query
+	q.Tags = blocking
+	q.Aim(r.Origin, r.Dir, tMin, tMax)
 	m.search(&q)
 	if q.Found() {
 		*hit = Hit{T: q.T, Normal: q.Normal, Shading: m.Smoothed(q.Part(), q.At), Part: q.Part(), At: q.At}
@@ -109,7 +110,7 @@ func (m *Mesh) Inside(p geom.Vec) bool {
 	// A ray through an edge would count both faces, so it is tilted off the lines that scenes are built on.
 	dir := m.InsideVector.Unit().AddScaled(geom.V(math.Sqrt2, math.E, math.Pi), 1e-7)
 	q := bvh.Query{Tags: counting, Any: true}
-	q.Aim(geom.Ray{Origin: p, Dir: dir}, 0, math.Inf(1))
+	q.Aim(p, dir, 0, math.Inf(1))
 	if m.Bounds().Contains(p) {
 		m.search(&q)
 	}

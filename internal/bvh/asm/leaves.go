@@ -52,9 +52,13 @@ func (w walker) testCube() {
 		term := func(i int) VecVirtual { return result(VMULPD, column(i), spread64(v.Offset(8*i))) }
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
 	}
-	dir := result(VADDPD, leastDir, transform(w.query("ray").Offset(24)))
+	dir := result(VADDPD, leastDir, transform(w.query("dir")))
 	inverse := result(VDIVPD, dir, result(VMOVUPD, one))
-	origin := result(VADDPD, column(3), transform(w.query("ray")))
+	origin := result(VADDPD, column(3), transform(w.query("origin")))
+	// Most misses are rays that have just left this cube. They need not wait for the division.
+	past := compare(VCMPPD, result(VXORPD, origin, result(VANDPD, sign, dir)), greater, one)
+	VTESTPD(past, past)
+	JNZ(LabelRef("resume"))
 	low := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, minusOne)))
 	high := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, one)))
 	enters, leaves := result(VMINPD, low, high), result(VMAXPD, low, high)
@@ -73,12 +77,12 @@ func (w walker) testCube() {
 	VTESTPD(compare(VCMPPD, enter, lessOrEqual, leave), inRange)
 	JZ(LabelRef("resume"))
 
-	part, leaving := GP64(), GP32()
+	part, onHighSide := GP64(), GP32()
 	VMOVMSKPD(compare(VCMPPD, choose(within, leaves, enters), equal, t), part.As32())
 	TZCNTL(part.As32(), part.As32())
-	VMOVMSKPD(within, leaving)
-	ANDL(U8(4), leaving)
-	ORL(leaving, part.As32())
+	VMOVMSKPD(result(VXORPD, within, dir), onHighSide)
+	BTL(part.As32(), onHighSide)
+	ADCL(part.As32(), part.As32())
 	w.offer("cube", t.AsX(), field(c, "cube_owner"), part, "resume")
 	MOVL(U32(0), w.query("leaf"))
 	JMP(LabelRef("resume"))
@@ -91,10 +95,10 @@ func (w walker) testPacket(slice string, size int, load func(...Op)) {
 	var rows [3]GPVirtual
 	var origin, x, y, z [3]VecVirtual
 	for axis := range 3 {
-		rows[axis], origin[axis] = GP64(), spread64(w.query("origin").Offset(8*axis))
-		IMUL3Q(U32(3*row), w.query("axes").Offset(8*axis), rows[axis])
+		rows[axis], origin[axis] = GP64(), spread64(w.view("origin").Offset(8*axis))
+		IMUL3Q(U32(3*row), w.view("axes").Offset(8*axis), rows[axis])
 	}
-	shearX, shearY := spread64(w.query("shear")), spread64(w.query("shear").Offset(8))
+	shearX, shearY := spread64(w.view("shear")), spread64(w.view("shear").Offset(8))
 	for corner := range 3 {
 		relative := func(axis int) VecVirtual {
 			return result(VSUBPD, origin[axis], result(load, Mem{Base: p, Index: rows[axis], Scale: 1, Disp: corner * row}))
@@ -114,7 +118,7 @@ func (w walker) testPacket(slice string, size int, load func(...Op)) {
 
 	sum := result(VADDPD, ofC, result(VADDPD, ofB, ofA))
 	depth := result(VADDPD, result(VADDPD, result(VMULPD, ofA, z[0]), result(VMULPD, ofB, z[1])), result(VMULPD, ofC, z[2]))
-	ts := result(VDIVPD, sum, result(VMULPD, depth, spread64(w.query("shear").Offset(16))))
+	ts := result(VDIVPD, sum, result(VMULPD, depth, spread64(w.view("shear").Offset(16))))
 	mask := GP32()
 	VMOVMSKPD(result(VANDPD, inside, compare(VCMPPD, ts, greater, spread64(w.query("tMin")))), mask)
 	spilled := AllocLocal(4 * 32)
@@ -174,6 +178,8 @@ func (w walker) offer(name string, t Register, owner Mem, part Register, refused
 	Label(name + "_accept")
 	VMINSD(w.query("tMax"), reach, reach)
 	VMOVSD(reach, w.query("Limit"))
+	VCVTSD2SS(reach, reach, reach)
+	VMOVSS(reach, w.bounds.Offset(4))
 	VMOVSD(t, w.query("T"))
 	MOVQ(key, w.query("key"))
 }

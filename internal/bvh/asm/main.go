@@ -1,7 +1,7 @@
 // Asm writes the AVX2 twin of bvh's Tree.advance to the file named by its argument.
 //
-// Each function here emits the code of its namesake in ../walk.go, with the
-// same arithmetic in the same order. Fields and constants are named as the Go
+// Each function here emits the code of its namesake in package bvh, with the
+// same arithmetic in the same order. Fields are named as the Go
 // toolchain's go_asm.h names them. Operands run from sources to destination, so
 // VSUBPS(a, b, c) sets c = b - a.
 package main
@@ -39,22 +39,27 @@ func main() {
 	}
 }
 
-// The kinds of ref, and the sizes of the packets, which go_asm.h lacks because they are generic.
+// These mirror package bvh, whose tests notice if they differ.
 const (
 	cubeKind, packetKind, wideKind = 1, 2, 3
 	kindBits, kindMask             = 3, 7
+	done, full                     = 1<<32 - 1, 1<<32 - 2
+	minusInf                       = 0xff800000
 	cubeBytes                      = 4*32 + 8
 )
 
 // Predicates of VCMPPS and VCMPPD. All are false for NaN.
 const equal, less, lessOrEqual, greaterOrEqual, greater = U8(0), U8(0x11), U8(0x12), U8(0x1d), U8(0x1e)
 
-// A walker is the registers that hold for a whole walk.
+// A walker is the registers and locals that hold for a whole walk.
 type walker struct {
 	q    GPVirtual
 	top  GPVirtual // address above the last ref on the stack
 	half GPVirtual // bytes from a ref to its distance
 	next GPVirtual // the ref at hand
+
+	bounds  Mem // tMin and Limit in float32
+	ceiling Mem // the highest top that leaves room for a push
 }
 
 func field(base Register, name string) Mem { return Mem{Symbol: Symbol{Name: name}, Base: base} }
@@ -83,12 +88,26 @@ func compare(op func(...Op), a Op, predicate U8, b Op) VecVirtual { return resul
 
 func advance() {
 	TEXT("advanceAVX2", NOSPLIT, "func(t, q *byte, stack []uint32) uint32")
-	w := walker{q: GP64(), top: GP64(), half: GP64(), next: GP64()}
+	w := walker{q: GP64(), top: GP64(), half: GP64(), next: GP64(), bounds: AllocLocal(8), ceiling: AllocLocal(8)}
 	Load(Param("q"), w.q)
-	MOVQ(w.query("top"), w.top)
-	LEAQ(Mem{Base: Load(Param("stack").Base(), GP64()), Index: w.top, Scale: 4}, w.top)
+	Load(Param("stack").Base(), w.top)
 	Load(Param("stack").Len(), w.half)
 	ADDQ(w.half, w.half)
+	LEAQ(Mem{Base: w.top, Index: w.half, Scale: 1, Disp: -32}, w.next)
+	MOVQ(w.next, w.ceiling)
+	CMPQ(w.query("top"), U8(0))
+	JNE(LabelRef("enter"))
+	MOVL(U32(done), Mem{Base: w.top})
+	MOVL(U32(0), Mem{Base: w.top, Disp: 4})
+	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1})
+	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1, Disp: 4})
+	MOVQ(U32(2), w.query("top"))
+	w.prepare()
+
+	Label("enter")
+	LEAQ(Mem{Base: w.top, Index: copyOf(w.query("top"), GP64()), Scale: 4}, w.top)
+	VMOVSS(narrow(spread64(w.query("tMin"))), w.bounds)
+	VMOVSS(narrow(spread64(w.query("Limit"))), w.bounds.Offset(4))
 
 	Label("resume") // leaves need the registers, so the ray is loaded again after each
 	ray := w.loadSlabRay()
@@ -103,6 +122,8 @@ func advance() {
 	JNZ(LabelRef("leaf"))
 
 	Label("node")
+	CMPQ(w.top, w.ceiling)
+	JHI(LabelRef("full"))
 	w.push(ray)
 	TESTB(U8(kindMask), w.next.As8())
 	JZ(LabelRef("node"))
@@ -127,7 +148,13 @@ func advance() {
 
 	Label("blocked")
 	MOVB(U8(1), w.query("Blocked"))
-	MOVL(U32(1<<32-1), w.next.As32())
+	Label("done")
+	MOVL(U32(done), w.next.As32())
+	JMP(LabelRef("return"))
+
+	Label("full")
+	ADDQ(U8(4), w.top)
+	MOVL(U32(full), w.next.As32())
 	JMP(LabelRef("return"))
 
 	Label("cube")
@@ -149,21 +176,15 @@ type slabRay struct {
 func (w walker) loadSlabRay() (ray slabRay) {
 	ray.nodes = tree("nodes")
 	for axis := range 3 {
-		ray.nearOrigin[axis] = spread32(w.query("nearOrigin").Offset(4 * axis))
-		ray.farOrigin[axis] = spread32(w.query("farOrigin").Offset(4 * axis))
-		ray.scale[axis] = spread32(w.query("scale").Offset(4 * axis))
+		ray.nearOrigin[axis] = spread32(w.view("nearOrigin").Offset(4 * axis))
+		ray.farOrigin[axis] = spread32(w.view("farOrigin").Offset(4 * axis))
+		ray.scale[axis] = spread32(w.view("scale").Offset(4 * axis))
 		ray.near[axis], ray.far[axis] = GP64(), GP64()
-		MOVL(w.query("nearSide").Offset(4*axis), ray.near[axis].As32())
+		MOVL(w.view("nearSide").Offset(4*axis), ray.near[axis].As32())
 		MOVL(ray.near[axis].As32(), ray.far[axis].As32())
 		XORL(U8(32), ray.far[axis].As32())
 	}
-	narrow := func(name string) VecVirtual {
-		v := spread64(w.query(name))
-		VCVTPD2PSY(v, v.AsX())
-		VBROADCASTSS(v.AsX(), v)
-		return v
-	}
-	ray.tMin, ray.limit = narrow("tMin"), narrow("Limit")
+	ray.tMin, ray.limit = spread32(w.bounds), spread32(w.bounds.Offset(4))
 	return ray
 }
 
@@ -185,7 +206,7 @@ func (w walker) push(ray slabRay) {
 	leave := across(VMINPS, ray.far, ray.farOrigin, ray.limit)
 	met := compare(VCMPPS, enter, lessOrEqual, leave)
 
-	order := result(VPSRLVD, spread32(w.query("orderShift")), result(VMOVUPS, field(n, "node_order")))
+	order := result(VPSRLVD, spread32(w.view("orderShift")), result(VMOVUPS, field(n, "node_order")))
 	mask := GP64()
 	VMOVMSKPS(result(VPERMPS, met, order), mask.As32())
 	TESTL(mask.As32(), mask.As32())
