@@ -83,11 +83,9 @@ const (
 )
 
 // Margin returns [Hit.Margin] for a point of s that no ray has found.
-func (s *Surface) Margin(p geom.Vec) float64 { return s.marginAt(sumAbs(p)) }
+func (s *Surface) Margin(p geom.Vec) float64 { return s.marginAt(p.Len()) }
 
 func (s *Surface) marginAt(magnitude float64) float64 { return s.slack + float64(flatMargin*magnitude) }
-
-func sumAbs(p geom.Vec) float64 { return math.Abs(p.X) + math.Abs(p.Y) + math.Abs(p.Z) }
 
 // measureSlack sets the part of the margin that comes from the surface's own numbers.
 func (s *Surface) measureSlack() {
@@ -102,7 +100,7 @@ func (s *Surface) measureSlack() {
 	case shape.Box, shape.Sphere, shape.Plane, shape.Faceted:
 		tolerance = float64(flatMargin * reach)
 	}
-	s.slack = float64(tolerance*scale) + float64(flatMargin*sumAbs(m.Offset))
+	s.slack = float64(tolerance*scale) + float64(flatMargin*m.Offset.Len())
 }
 
 // Intersect finds the nearest crossing of r and s alone, with tMin < t < tMax,
@@ -112,7 +110,7 @@ func (s *Surface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		return false
 	}
 	t := hit.Local.T
-	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.At(t), s.marginAt(sumAbs(r.Origin)+math.Abs(t))
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, t, r.At(t), s.marginAt(r.Origin.Len()+math.Abs(t))
 	s.orient(hit)
 	return true
 }
@@ -123,7 +121,7 @@ func (s *Surface) cross(origin, dir geom.Vec, tMin, tMax float64, local *shape.H
 	from, along := m.Point(origin), m.Dir(dir)
 	for s.Shape.Intersect(geom.Ray{Origin: from, Dir: along}, tMin, tMax, borrowed(local)) {
 		tMin = local.T
-		if s.cuts == nil || s.Keeps(origin.AddScaled(dir, tMin), s.outwards(local.Normal), s.marginAt(sumAbs(origin)+math.Abs(tMin))) {
+		if s.cuts == nil || s.Keeps(origin.AddScaled(dir, tMin), s.outwards(local.Normal), s.marginAt(origin.Len()+math.Abs(tMin))) {
 			return true
 		}
 	}

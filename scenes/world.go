@@ -52,11 +52,11 @@ func (w *World) Bounds() geom.Box {
 func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool {
 	var q bvh.Query
 	q.Aim(r.Origin, r.Dir, 0, tMax)
-	distance := sumAbs(r.Origin)
+	distance := r.Origin.Len()
 	q.Hidden, q.Slack = uint32(hidden)|stale, float64(bvh.Tie*distance)
 	w.search(&q, func(owner int) {
 		var local shape.Hit
-		if q.Sees(owner) && w.Surfaces[owner].cross(r.Origin, r.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
+		if q.Sees(owner) && w.Surfaces[owner].cross(q.Origin, q.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
 			hit.Local = local
 		}
 	})
@@ -64,7 +64,7 @@ func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool
 		return false
 	}
 	s := &w.Surfaces[q.Owner()]
-	hit.Surface, hit.T, hit.Point, hit.Margin = s, q.T, r.Origin.AddScaled(r.Dir, q.T), s.marginAt(distance+q.T)
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, q.T, q.Origin.AddScaled(q.Dir, q.T), s.marginAt(distance+q.T)
 	switch s.form {
 	case asCube:
 		s.orientCube(&q, hit)
@@ -93,7 +93,7 @@ func (w *World) Sight(r geom.Ray, tMax float64, hidden Flags) Sight {
 	q.Hidden, q.Any = uint32(hidden)|stale, true
 	w.search(&q, func(owner int) {
 		var local shape.Hit
-		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.cross(r.Origin, r.Dir, 0, tMax, &local) {
+		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.cross(q.Origin, q.Dir, 0, q.Limit, &local) {
 			q.Offer(local.T, owner, 0)
 		}
 	})

@@ -19,7 +19,7 @@ type view struct {
 
 // prepare fits the ray to t. It reports false if the ray is empty or not finite.
 func (q *Query) prepare(t *Tree) bool {
-	o, d := q.origin.Sub(t.center), q.dir
+	o, d := q.Origin.Sub(t.center), q.Dir
 	if !(max(o.MaxAbs(), d.MaxAbs()) < farthest && q.tMin < q.Limit) {
 		return false
 	}
@@ -29,7 +29,7 @@ func (q *Query) prepare(t *Tree) bool {
 		v.orderShift = blockerShift
 	}
 	if len(t.packets)+len(t.wides) > 0 {
-		v.prepareShear(q.origin, d)
+		v.prepareShear(q.Origin, d)
 	}
 	return true
 }

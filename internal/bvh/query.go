@@ -16,6 +16,8 @@ const Tie = 0x1p-41
 
 // A Query is a ray and the best hit so far. It may search several trees in turn.
 type Query struct {
+	Origin, Dir geom.Vec // set by Aim
+
 	Tags   []uint32 // by owner
 	Hidden uint32   // owners whose tag has one of these bits are passed over
 	Any    bool     // look for any blocker, not for the nearest hit
@@ -31,12 +33,11 @@ type Query struct {
 	Normal geom.Vec  // (c-a)×(b-a)
 	At     geom.Vec2 // the weights of b and c
 
-	origin, dir geom.Vec
-	tMin, tMax  float64
-	key         uint64     // of the nearest hit: SeeThrough, owner, part
-	leaf        ref        // the packet of the nearest hit, if that is new
-	lane        int        // within leaf
-	weights     [3]float64 // of b, of c, and of all three corners
+	tMin, tMax float64
+	key        uint64     // of the nearest hit: SeeThrough, owner, part
+	leaf       ref        // the packet of the nearest hit, if that is new
+	lane       int        // within leaf
+	weights    [3]float64 // of b, of c, and of all three corners
 
 	top  int // entries on the stack; 0 before a walk
 	view view
@@ -45,7 +46,7 @@ type Query struct {
 // Aim starts a zero query on the hits with tMin < t < tMax.
 // In a tree with cubes, tMin must not be negative.
 func (q *Query) Aim(origin, dir geom.Vec, tMin, tMax float64) {
-	q.origin, q.dir, q.tMin, q.tMax, q.Limit, q.T = origin, dir, tMin, tMax, tMax, math.Inf(1)
+	q.Origin, q.Dir, q.tMin, q.tMax, q.Limit, q.T = origin, dir, tMin, tMax, tMax, math.Inf(1)
 }
 
 // Found reports whether there is a nearest hit.

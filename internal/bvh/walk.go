@@ -80,7 +80,7 @@ func (c *cube) test(q *Query) {
 	var enters, leaves, dirs [3]float64
 	for axis := range 3 {
 		row := geom.V(c.columns[0][axis], c.columns[1][axis], c.columns[2][axis])
-		origin, dir := row.Dot(q.origin)+c.columns[3][axis], row.Dot(q.dir)+leastDir
+		origin, dir := row.Dot(q.Origin)+c.columns[3][axis], row.Dot(q.Dir)+leastDir
 		inverse := 1 / dir
 		low, high := (-1-origin)*inverse, (1-origin)*inverse
 		enters[axis], leaves[axis], dirs[axis] = min(low, high), max(low, high), dir

@@ -91,16 +91,16 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
 	VBLENDPD     $0x01, Y1, Y0, Y0
 	VBROADCASTSD Tree_center+8(BX), Y1
 	VBLENDPD     $0x02, Y1, Y0, Y0
-	VBROADCASTSD Query_origin+16(AX), Y1
-	VBROADCASTSD Query_origin+0(AX), Y2
+	VBROADCASTSD Query_Origin+16(AX), Y1
+	VBROADCASTSD Query_Origin+0(AX), Y2
 	VBLENDPD     $0x01, Y2, Y1, Y1
-	VBROADCASTSD Query_origin+8(AX), Y2
+	VBROADCASTSD Query_Origin+8(AX), Y2
 	VBLENDPD     $0x02, Y2, Y1, Y1
 	VSUBPD       Y0, Y1, Y0
-	VBROADCASTSD Query_dir+16(AX), Y1
-	VBROADCASTSD Query_dir+0(AX), Y2
+	VBROADCASTSD Query_Dir+16(AX), Y1
+	VBROADCASTSD Query_Dir+0(AX), Y2
 	VBLENDPD     $0x01, Y2, Y1, Y1
-	VBROADCASTSD Query_dir+8(AX), Y2
+	VBROADCASTSD Query_Dir+8(AX), Y2
 	VBLENDPD     $0x02, Y2, Y1, Y1
 	VANDPD       magnitude<>+0(SB), Y0, Y2
 	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
@@ -143,14 +143,14 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
 	JZ           enter
 	MOVQ         $0x7ffffffffffffffc, BX
 	MOVQ         BX, DI
-	ANDQ         Query_dir+0(AX), DI
+	ANDQ         Query_Dir+0(AX), DI
 	MOVQ         BX, SI
-	ANDQ         Query_dir+8(AX), SI
+	ANDQ         Query_Dir+8(AX), SI
 	ORQ          $0x01, SI
 	CMPQ         SI, DI
 	CMOVQHI      SI, DI
 	MOVQ         BX, SI
-	ANDQ         Query_dir+16(AX), SI
+	ANDQ         Query_Dir+16(AX), SI
 	ORQ          $0x02, SI
 	CMPQ         SI, DI
 	CMOVQHI      SI, DI
@@ -163,20 +163,20 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
 	XORQ         DI, BX
 	XORQ         $0x03, BX
 	VMOVSD       one<>+0(SB), X0
-	VDIVSD       Query_dir+0(AX)(DI*8), X0, X0
+	VDIVSD       Query_Dir+0(AX)(DI*8), X0, X0
 	VMOVSD       X0, Query_view+view_shear+16(AX)
 	MOVQ         SI, Query_view+view_axes+0(AX)
-	VMOVSD       Query_origin+0(AX)(SI*8), X1
+	VMOVSD       Query_Origin+0(AX)(SI*8), X1
 	VMOVSD       X1, Query_view+view_origin+0(AX)
-	VMULSD       Query_dir+0(AX)(SI*8), X0, X1
+	VMULSD       Query_Dir+0(AX)(SI*8), X0, X1
 	VMOVSD       X1, Query_view+view_shear+0(AX)
 	MOVQ         BX, Query_view+view_axes+8(AX)
-	VMOVSD       Query_origin+0(AX)(BX*8), X1
+	VMOVSD       Query_Origin+0(AX)(BX*8), X1
 	VMOVSD       X1, Query_view+view_origin+8(AX)
-	VMULSD       Query_dir+0(AX)(BX*8), X0, X1
+	VMULSD       Query_Dir+0(AX)(BX*8), X0, X1
 	VMOVSD       X1, Query_view+view_shear+8(AX)
 	MOVQ         DI, Query_view+view_axes+16(AX)
-	VMOVSD       Query_origin+0(AX)(DI*8), X1
+	VMOVSD       Query_Origin+0(AX)(DI*8), X1
 	VMOVSD       X1, Query_view+view_origin+16(AX)
 
 enter:
@@ -305,23 +305,23 @@ cube:
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_cubes+0(SI), SI
 	ADDQ         SI, BX
-	VBROADCASTSD Query_dir+0(AX), Y0
+	VBROADCASTSD Query_Dir+0(AX), Y0
 	VMULPD       cube_columns+0(BX), Y0, Y0
-	VBROADCASTSD Query_dir+8(AX), Y1
+	VBROADCASTSD Query_Dir+8(AX), Y1
 	VMULPD       cube_columns+32(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD Query_dir+16(AX), Y1
+	VBROADCASTSD Query_Dir+16(AX), Y1
 	VMULPD       cube_columns+64(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
 	VADDPD       leastDir<>+0(SB), Y0, Y0
 	VMOVUPD      one<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y1
-	VBROADCASTSD Query_origin+0(AX), Y2
+	VBROADCASTSD Query_Origin+0(AX), Y2
 	VMULPD       cube_columns+0(BX), Y2, Y2
-	VBROADCASTSD Query_origin+8(AX), Y3
+	VBROADCASTSD Query_Origin+8(AX), Y3
 	VMULPD       cube_columns+32(BX), Y3, Y3
 	VADDPD       Y2, Y3, Y2
-	VBROADCASTSD Query_origin+16(AX), Y3
+	VBROADCASTSD Query_Origin+16(AX), Y3
 	VMULPD       cube_columns+64(BX), Y3, Y3
 	VADDPD       Y2, Y3, Y2
 	VADDPD       cube_columns+96(BX), Y2, Y2

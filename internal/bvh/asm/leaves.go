@@ -52,9 +52,9 @@ func (w walker) testCube() {
 		term := func(i int) VecVirtual { return result(VMULPD, column(i), spread64(v.Offset(8*i))) }
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
 	}
-	dir := result(VADDPD, leastDir, transform(w.query("dir")))
+	dir := result(VADDPD, leastDir, transform(w.query("Dir")))
 	inverse := result(VDIVPD, dir, result(VMOVUPD, one))
-	origin := result(VADDPD, column(3), transform(w.query("origin")))
+	origin := result(VADDPD, column(3), transform(w.query("Origin")))
 	// Most misses are rays that have just left this cube. They need not wait for the division.
 	past := compare(VCMPPD, result(VXORPD, origin, result(VANDPD, sign, dir)), greater, one)
 	VTESTPD(past, past)

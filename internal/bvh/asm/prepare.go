@@ -36,7 +36,7 @@ func narrow(v VecVirtual) Register {
 // prepare jumps to done if the ray is empty or not finite.
 func (w walker) prepare() {
 	t := Load(Param("t"), GP64())
-	o, d := result(VSUBPD, loadVec(field(t, "Tree_center")), loadVec(w.query("origin"))), loadVec(w.query("dir"))
+	o, d := result(VSUBPD, loadVec(field(t, "Tree_center")), loadVec(w.query("Origin"))), loadVec(w.query("Dir"))
 	size := result(VANDPD, magnitude, o)
 	finite := result(VANDPD, compare(VCMPPD, size, less, farthest), compare(VCMPPD, result(VANDPD, magnitude, d), less, farthest))
 	VTESTPD(sign, result(VANDPD, finite, compare(VCMPPD, spread64(w.query("tMin")), less, spread64(w.query("Limit")))))
@@ -73,9 +73,9 @@ func (w walker) prepare() {
 func (w walker) prepareShear() {
 	size, i, j, k := GP64(), GP64(), GP64(), GP64()
 	MOVQ(U64(1<<63-4), size)
-	ANDQ(w.query("dir"), copyOf(size, k))
+	ANDQ(w.query("Dir"), copyOf(size, k))
 	for axis := 1; axis < 3; axis++ {
-		ANDQ(w.query("dir").Offset(8*axis), copyOf(size, i))
+		ANDQ(w.query("Dir").Offset(8*axis), copyOf(size, i))
 		ORQ(U8(axis), i)
 		CMPQ(i, k)
 		CMOVQHI(i, k)
@@ -90,14 +90,14 @@ func (w walker) prepareShear() {
 
 	inverse, x := XMM(), XMM()
 	VMOVSD(one, inverse)
-	VDIVSD(w.query("dir").Idx(k, 8), inverse, inverse)
+	VDIVSD(w.query("Dir").Idx(k, 8), inverse, inverse)
 	VMOVSD(inverse, w.view("shear").Offset(16))
 	for n, axis := range []Register{i, j, k} {
 		MOVQ(axis, w.view("axes").Offset(8*n))
-		VMOVSD(w.query("origin").Idx(axis, 8), x)
+		VMOVSD(w.query("Origin").Idx(axis, 8), x)
 		VMOVSD(x, w.view("origin").Offset(8*n))
 		if axis != k {
-			VMULSD(w.query("dir").Idx(axis, 8), inverse, x)
+			VMULSD(w.query("Dir").Idx(axis, 8), inverse, x)
 			VMOVSD(x, w.view("shear").Offset(8*n))
 		}
 	}
