@@ -97,20 +97,39 @@ func surviving(depth geom.RGB) geom.RGB {
 	return depth.Scale(-1).Map(geom.Exp)
 }
 
-// dimming returns the share of light that gets along a shadow ray.
+// dimming returns the share of light that gets along a shadow ray. It looks where [march] would.
 func (v *volume) dimming(ray geom.Ray, length float64) geom.RGB {
-	steps := max(v.sampling.MinSamples*v.sampling.Intervals, 1)
+	at := func(distance float64) geom.RGB {
+		_, _, extinction := v.at(ray.At(distance))
+		return extinction
+	}
 	if v.uniform {
-		steps = 1
+		return surviving(at(0).Scale(length))
 	}
 	var sum geom.RGB
-	step := length / float64(steps)
-	for i := range steps {
-		_, _, extinction := v.at(ray.At((float64(i) + 0.5) * step))
-		sum = sum.Add(extinction)
+	intervals, samples := max(v.sampling.Intervals, 1), max(v.sampling.MinSamples, 1)
+	if v.sampling.Method != 3 {
+		step := length / float64(intervals*samples)
+		for i := range intervals * samples {
+			sum = sum.Add(at((float64(i) + 0.5) * step))
+		}
+		return surviving(sum.Scale(step))
 	}
-	return surviving(sum.Scale(step))
+	pieces := piecesOf(v.sampling)
+	step := length / float64(intervals*(pieces+1))
+	for i := range intervals {
+		start := float64(i * (pieces + 1))
+		near := at(start * step)
+		for j := range pieces {
+			middle, far := at((start+float64(j)+0.5)*step), at((start+float64(j)+1)*step)
+			sum, near = sum.Add(near).Add(middle).Add(far), far
+		}
+	}
+	return surviving(sum.Scale(length / float64(3*intervals*pieces)))
 }
+
+// piecesOf returns into how many pieces method 3 cuts an interval. They stop one piece short of its end.
+func piecesOf(settings *material.MediaSampling) int { return max(2, settings.MinSamples/2+1) }
 
 // A mote is the light that media send along a ray, and the share that they take from it, per unit of length.
 type mote struct{ source, extinction geom.RGB }
@@ -176,7 +195,7 @@ func (m *march) jittered(share, step float64) mote {
 // adaptive is POV-Ray's method 3: even pieces, halved where their ends differ.
 func (m *march) adaptive() haze {
 	settings := m.volume.sampling
-	pieces := max(2, settings.MinSamples/2+1)
+	pieces := piecesOf(settings)
 	step, length := 1/float64(pieces+1), m.length/float64(pieces)
 	steady := m.volume.uniform && !m.lit
 	h, near := noHaze, m.jittered(0, step)

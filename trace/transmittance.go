@@ -49,7 +49,7 @@ func (t *Tracer) filterAlong(ray geom.Ray, dist float64, veiled, atmosphere bool
 		}
 		crossed := solidOf(hit.Surface)
 		through = through.Mul(t.shadowFilter(hit, ray.Dir, crossed.interior().Caustics))
-		if crossed.interior().FadeDistance != 0 && find(inside, crossed) >= 0 {
+		if crossed.interior().FadePower > 0 && find(inside, crossed) >= 0 {
 			through = through.Mul(fade(crossed.interior(), length))
 		}
 		if largestChannel(through) < 1e-6 {
