@@ -33,8 +33,9 @@ func (s *Stage) newView() view {
 	if v.pixelSize == 0 && v.pixelAngle == 0 {
 		v.pixelAngle = v.perWidth
 	}
-	v.inside = s.solidsAt(middle.Origin)
-	v.wandering = v.pixelSize > 0 && s.hasBodies()
+	if bodies := s.hasBodies(); bodies || s.air.viewed {
+		v.inside, v.wandering = s.solidsAt(middle.Origin), bodies && v.pixelSize > 0
+	}
 	return v
 }
 

@@ -84,10 +84,10 @@ func (s *Stage) hasBodies() bool {
 	return false
 }
 
-// solidsAt lists the solids around p, those with no interior first. Of these only fog and media take notice.
+// solidsAt lists the solids around p, those with no interior first.
 func (s *Stage) solidsAt(p geom.Vec) (inside []solid) {
-	for i := 0; i < len(s.Scene.Objects) && s.air.viewed; i++ {
-		if in, hollow := inEmpty(s.Scene.Objects[i], p, false); in {
+	for i, o := range s.Scene.Objects {
+		if in, hollow := inEmpty(o, p, false); in {
 			inside = append(inside, solid{root: int32(i), hollow: hollow})
 		}
 	}
