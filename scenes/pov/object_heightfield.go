@@ -12,13 +12,11 @@ func init() { registerShapes(map[string]func(*parser) *object{"height_field": (*
 
 func (p *parser) heightField() *object {
 	at := p.pos()
-	source := terrainImage{halved: p.word() == "pot"}
 	image := p.image()
-	source.bitmap, source.curve = image.Bitmap, image.Curve
-	if width, depth := source.size(); width < 2 || depth < 2 {
-		p.fail(at, "got an image of %d by %d pixels, want at least 2 by 2", width, depth)
+	if b := image.Bitmap; b.Width < 2 || b.Height < 2 {
+		p.fail(at, "got an image of %d by %d pixels, want at least 2 by 2", b.Width, b.Height)
 	}
-	field := *remember(p, source, source.terrain)
+	field := *remember(p, image, func() *shape.HeightField { return imageTerrain(image.Bitmap, image.Curve) })
 	o := newUnplaced(&field)
 	p.modifiers(func(word string) bool {
 		switch word {
@@ -38,44 +36,24 @@ func (p *parser) heightField() *object {
 	return o
 }
 
-// A terrainImage is an image that is read as heights.
-type terrainImage struct {
-	bitmap *film.Bitmap
-	curve  film.Curve
-	halved bool // Fractint's pot format: high bytes in the left half and low bytes in the right
-}
-
-func (m terrainImage) size() (width, depth int) {
-	if m.halved {
-		return m.bitmap.Width / 2, m.bitmap.Height
-	}
-	return m.bitmap.Width, m.bitmap.Height
-}
-
-// terrain lays the image over the unit square, with its top row at z = 1.
-func (m terrainImage) terrain() *shape.HeightField {
-	width, depth := m.size()
-	heights := make([]uint16, 0, width*depth)
-	for y := depth - 1; y >= 0; y-- {
-		for x := range width {
-			height := m.height(x, y)
-			if m.halved {
-				height = height&0xff00 | m.height(x+width, y)>>8
-			}
-			heights = append(heights, height)
+// imageTerrain lays an image over the unit square, with its top row at z = 1.
+func imageTerrain(b *film.Bitmap, curve film.Curve) *shape.HeightField {
+	heights := make([]uint16, 0, b.Width*b.Height)
+	for y := b.Height - 1; y >= 0; y-- {
+		for x := range b.Width {
+			heights = append(heights, pixelHeight(b, curve, x, y))
 		}
 	}
-	return shape.NewHeightField(width, depth, heights)
+	return shape.NewHeightField(b.Width, b.Height, heights)
 }
 
-func (m terrainImage) height(x, y int) uint16 {
-	b := m.bitmap
+func pixelHeight(b *film.Bitmap, curve film.Curve, x, y int) uint16 {
 	if b.Palette != nil && !b.Grey {
 		return uint16(256 * b.Sample(x, y, 0))
 	}
 	color, _ := b.At(x, y)
-	if m.curve != film.Linear {
-		color = color.Map(m.curve.Decode)
+	if curve != film.Linear {
+		color = color.Map(curve.Decode)
 	}
 	level := color.R
 	switch {

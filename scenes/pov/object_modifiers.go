@@ -71,7 +71,7 @@ func (p *parser) rareObjectModifier(o *object, word string) bool {
 	case "clipped_by":
 		o.setLimits(slices.Concat(o.clips, p.limits("bounded_by", o.bounds)), o.bounds)
 	case "bounded_by":
-		o.setLimits(o.clips, slices.Concat(o.bounds, p.limits("clipped_by", o.clips)))
+		o.addBounds(p.limits("clipped_by", o.clips))
 	case "photons":
 		p.objectPhotons(&o.ownExtras().Photons)
 	case "radiosity":
@@ -130,12 +130,26 @@ func (o *object) transformLimits(t geom.Transform, similar bool) {
 
 func (o *object) setLimits(clips, bounds []*object) {
 	o.clips, o.bounds, o.Clips = clips, bounds, sceneObjects(clips)
-	// POV-Ray discards the bounds of other shapes. It draws a polynomial only where
-	// it is seen against its bounds, and a clip is the nearest thing that does not depend on the view.
-	if _, endless := o.Shape.(*shape.Polynomial); endless && len(clips) == 0 {
-		o.Clips = sceneObjects(bounds)
-	} else if len(bounds) > 0 && (endless || o.Shape == nil) {
+	// POV-Ray too discards the bounds of the other shapes.
+	if len(bounds) > 0 && (o.Shape == nil || o.isPolynomial()) {
 		o.ownExtras().Bounds = sceneObjects(bounds)
+	}
+}
+
+func (o *object) isPolynomial() bool {
+	switch o.Shape.(type) {
+	case *shape.Polynomial, *shape.Bounded:
+		return true
+	}
+	return false
+}
+
+func (o *object) addBounds(bounds []*object) {
+	o.setLimits(o.clips, slices.Concat(o.bounds, bounds))
+	for _, bound := range bounds {
+		if o.isPolynomial() && bound.Shape != nil && bound.Flags&scenes.Inverted == 0 {
+			o.Shape = &shape.Bounded{Shape: o.Shape, Bound: bound.Shape, ToBound: o.Transform.Then(bound.Transform.Inverted()).Forward}
+		}
 	}
 }
 

@@ -1,0 +1,23 @@
+package shape
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+)
+
+// A Bounded shape exists only for the rays that meet its bound or start inside it.
+// Scenes use that to show a part of an endless surface, and it saves solving for most rays.
+type Bounded struct {
+	Shape
+	Bound   Shape
+	ToBound geom.Affine // from the space of Shape
+}
+
+// Intersect implements [Shape].
+func (b *Bounded) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	before, inBound := *hit, b.ToBound.Ray(r)
+	met := b.Bound.Intersect(inBound, 0, math.Inf(1), hit) || b.Bound.Inside(inBound.Origin)
+	*hit = before
+	return met && b.Shape.Intersect(r, tMin, tMax, hit)
+}
