@@ -129,10 +129,7 @@ func (t *Tracer) reflectCoat(b *beam, c *coat, share float64, first int) {
 	if !(weight >= t.Stage.Scene.Settings.Bailout) || gain.IsBlack() {
 		return
 	}
-	if film := &f.Iridescence; film.Amount != 0 {
-		gain = gain.Mul(t.Stage.interference(film.Amount, t.filmThickness(film), 2*math.Abs(c.normal.Dot(b.ray.Dir))))
-	}
-	next := t.mirrored(b, c.normal, gain.Scale(share), weight)
+	next := t.mirrored(b, c, gain.Scale(share), weight)
 	if exponent := f.Reflection.Exponent; exponent != 1 {
 		next.exponent = exponent
 	}

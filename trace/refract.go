@@ -8,8 +8,12 @@ import (
 	"irradia/scenes"
 )
 
-// mirrored returns the reflection of b about a bumped normal, kept above the true surface.
-func (t *Tracer) mirrored(b *beam, normal geom.Vec, gain geom.RGB, weight float64) beam {
+// mirrored returns the reflection of b in a coat, kept above the true surface.
+func (t *Tracer) mirrored(b *beam, c *coat, gain geom.RGB, weight float64) beam {
+	normal := c.normal
+	if film := &c.finish.Iridescence; film.Amount != 0 {
+		gain = gain.Mul(t.Stage.interference(film.Amount, t.filmThickness(film), 2*math.Abs(normal.Dot(b.ray.Dir))))
+	}
 	dir := b.ray.Dir.Reflect(normal)
 	if smooth := t.stacks.site.Normal; dir.Dot(smooth) < 0 {
 		if dir.Dot(normal) < 0 {
@@ -29,7 +33,7 @@ func (t *Tracer) mirrored(b *beam, normal geom.Vec, gain geom.RGB, weight float6
 
 // A passage is the way of a beam through one stack of layers.
 type passage struct {
-	normal   geom.Vec
+	top      *coat
 	cover    geom.RGB // the share of light that the layers pass
 	faded    geom.RGB // the share that the interior has passed, times the stack's share of the surface
 	weight   float64
@@ -39,8 +43,8 @@ type passage struct {
 
 // transmit queues what b sees through layers that pass cover, and have the given share of the surface.
 // It reports whether the beam was trapped by total reflection.
-func (t *Tracer) transmit(b *beam, normal geom.Vec, cover geom.RGB, share float64, first int) (trapped bool) {
-	p := passage{normal: normal, cover: cover, faded: geom.Grey(share), weight: b.weight * largestChannel(cover)}
+func (t *Tracer) transmit(b *beam, top *coat, cover geom.RGB, share float64, first int) (trapped bool) {
+	p := passage{top: top, cover: cover, faded: geom.Grey(share), weight: b.weight * largestChannel(cover)}
 	if !(p.weight >= t.Stage.Scene.Settings.Bailout) || cover.IsBlack() || !t.Stage.has(Transmission) {
 		return false
 	}
@@ -74,13 +78,13 @@ func (t *Tracer) refract(b *beam, p *passage, first int) (trapped bool) {
 		ratio *= geom.Pow(p.from.Dispersion/p.to.Dispersion, b.band)
 	}
 	if ratio != 1 {
-		normal, cos := p.normal, -p.normal.Dot(dir)
+		normal, cos := p.top.normal, -p.top.normal.Dot(dir)
 		if cos < 0 {
 			normal, cos = normal.Neg(), -cos
 		}
 		cos2 := 1 + geom.Square(ratio)*(geom.Square(cos)-1)
 		if !(cos2 >= 0) {
-			next := t.mirrored(b, p.normal, p.faded, p.weight)
+			next := t.mirrored(b, p.top, p.faded, p.weight)
 			t.queue(&next, first)
 			return true
 		}

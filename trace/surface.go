@@ -91,7 +91,7 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 		b.level >= s.Scene.Settings.MaxTraceLevel || b.crossings >= maxCrossings {
 		return
 	}
-	trapped := t.transmit(b, t.coats[top].normal, cover, share.Weight, first)
+	trapped := t.transmit(b, &t.coats[top], cover, share.Weight, first)
 	for i := top; i < len(t.coats) && mirrors; i++ {
 		if c := &t.coats[i]; c.finish.Reflects() && !(trapped && c.normal == t.coats[top].normal) {
 			t.reflectCoat(b, c, share.Weight, first)
