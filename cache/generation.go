@@ -70,12 +70,15 @@ func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 	}
 }
 
-// Pick chooses one record to stand for the light at a spot: the newest that
-// weighs more than bar, or else the heaviest. It returns -1 if none serves the
-// spot. With a random bar, many picks average out like an interpolation.
-func (g *Generation) Pick(at *Spot, bar float64) int {
+// Pick chooses one record to stand for the light at a spot, among those within
+// a distance: the newest that weighs more than bar, or else the heaviest. It
+// returns -1 if there is none. With a random bar, many picks average out like an interpolation.
+func (g *Generation) Pick(at *Spot, within, bar float64) int {
 	best, heaviest := -1, 0.0
 	for number, w := range g.Serving(at) {
+		if g.Records[number].Point.Sub(at.Point).Len2() > within*within {
+			continue
+		}
 		if w > bar {
 			return number
 		}

@@ -12,9 +12,10 @@ import (
 const (
 	seedingRays  = 12
 	seedingDepth = 4 // further on, so few rays arrive that following their paths is cheaper
-	// hitSpread is the size of the detail that matters at a hit, over the length of its ray.
-	hitSpread = 0.3
 )
+
+// hitSpread is the size of the detail that matters at a hit, over the length of its ray.
+var hitSpread, tWithin, tBar = tune("spread", 0.3), tune("within", 1.5), tune("bar", 0.7)
 
 // spreadOut places deep sites where the rays of the sites from first on land,
 // then where the rays of those land, and so on.

@@ -32,6 +32,7 @@ func (c rgb32) wide() geom.RGB { return geom.RGB{R: float64(c.r), G: float64(c.g
 type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
+	grain  float64 // the finest detail of the deep tier around the fan's origin
 	fan    fan
 	seen   []sighting
 	terms  []term
@@ -91,7 +92,7 @@ func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *ca
 			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
 		}
 		spot := spotOf(r)
-		switch source := int32(deep.Pick(&spot, pickBar*seed.Float())); {
+		switch source := int32(deep.Pick(&spot, max(g.grain, r.Distance*hitSpread)*tWithin, tBar*seed.Float())); {
 		case source < 0:
 			// Sharing the chance among the receivers keeps paths from multiplying.
 			if chance := min(r.Weight.Max()/faint, 1) / float64(len(receivers)); seed.With(2).Float() < chance {

@@ -27,6 +27,7 @@ func newSpan(frames []*frame, options *Options) *span {
 		top: newTier(options.Settings), deep: newTier(options.Settings.deep()),
 		bounced: map[*moment]*deepLight{}, lights: map[*moment][]cache.Light{},
 	}
+	p.deep.deep = true
 	for _, f := range frames {
 		p.moments = append(p.moments, newMoment(f, p, options.Threads))
 	}

@@ -14,6 +14,7 @@ import (
 // tier holds the last generation. All the generations before it share the deep tier.
 type tier struct {
 	Settings
+	deep   bool
 	sites  []*site
 	taken  pegboard
 	frozen *cache.Generation // the sites' records in the frame last worked on
@@ -57,7 +58,7 @@ func (t *tier) covers(p *probe) bool {
 	spot, total := spotOf(&p.at), 0.0
 	for number, weight := range t.frozen.Serving(&spot) {
 		r := &t.frozen.Records[number]
-		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) {
+		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) || t.deep && r.Point.Sub(spot.Point).Len() > t.MinReach*p.dot*tWithin*0.8 {
 			continue
 		}
 		if total += weight; total >= t.Coverage {
