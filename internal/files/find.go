@@ -9,6 +9,7 @@ package files
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,15 +69,17 @@ func NewFinder(policy Policy) *Finder {
 func (f *Finder) Find(name string, kind Kind, beside string) (string, error) {
 	folders := slices.Concat([]string{f.dir}, f.libraries, []string{join(f.sceneDir, beside), f.sceneDir})
 	var refusal error
-	for candidate := range f.candidates(spellings(name, kind), kind, folders) {
-		real := resolve(candidate)
-		if !f.exists(real) {
-			continue
+	names := spellings(name, kind)
+	for _, search := range []iter.Seq[string]{candidates(names, folders), elsewhere(names, kind, folders)} {
+		for candidate := range search {
+			switch actual := resolve(candidate); {
+			case !f.exists(actual):
+			case f.readable(candidate, actual, kind):
+				return actual, nil
+			default:
+				refusal = f.refuseReading(name)
+			}
 		}
-		if f.readable(candidate, real, kind) {
-			return real, nil
-		}
-		refusal = f.refuseReading(name)
 	}
 	if refusal != nil {
 		return "", refusal
@@ -85,7 +88,7 @@ func (f *Finder) Find(name string, kind Kind, beside string) (string, error) {
 }
 
 // candidates yields the paths that a file might have, the most literal first.
-func (f *Finder) candidates(names []string, kind Kind, folders []string) func(yield func(string) bool) {
+func candidates(names, folders []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, locate := range []func(folder, name string) string{join, joinAnyCase} {
 			for _, folder := range folders {
@@ -96,28 +99,34 @@ func (f *Finder) candidates(names []string, kind Kind, folders []string) func(yi
 				}
 			}
 		}
-		if kind != Font {
-			return
-		}
-		// A font's folder belongs to the machine that the scene was written on.
+	}
+}
+
+// elsewhere yields the paths of files that have only the last part of a name. The
+// folder of a font, or one on a Windows drive, belongs to the author's machine.
+func elsewhere(names []string, kind Kind, folders []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		for _, name := range names {
+			if kind != Font && strings.Index(name, ":/") != 1 {
+				continue
+			}
 			for _, folder := range folders {
 				if !yield(joinAnyCase(folder, path.Base(name))) {
 					return
 				}
 			}
-			if font := systemFont(path.Base(name)); font != "" && !yield(font) {
+			if kind == Font && !yield(systemFont(path.Base(name))) {
 				return
 			}
 		}
 	}
 }
 
-func (f *Finder) exists(real string) bool {
-	if f.Pending != nil && f.Pending(real) {
+func (f *Finder) exists(actual string) bool {
+	if f.Pending != nil && f.Pending(actual) {
 		return true
 	}
-	info, err := os.Stat(real)
+	info, err := os.Stat(actual)
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -167,8 +176,8 @@ func respell(file string) string {
 
 // resolve follows the links in as much of an absolute path as exists.
 func resolve(file string) string {
-	if real, err := filepath.EvalSymlinks(file); err == nil {
-		return real
+	if actual, err := filepath.EvalSymlinks(file); err == nil {
+		return actual
 	}
 	if folder := filepath.Dir(file); folder != file {
 		return filepath.Join(resolve(folder), filepath.Base(file))
@@ -189,11 +198,11 @@ func (e *fileError) Unwrap() error { return e.kind }
 // so may lie anywhere. Its folder becomes the scene's folder.
 func (f *Finder) FindScene(name string) (string, error) {
 	names := []string{name, slashed(name), slashed(name) + ".pov"}
-	for candidate := range f.candidates(names, Include, slices.Concat([]string{f.dir}, f.libraries)) {
-		if real := resolve(candidate); f.exists(real) {
+	for candidate := range candidates(names, slices.Concat([]string{f.dir}, f.libraries)) {
+		if actual := resolve(candidate); f.exists(actual) {
 			f.sceneDir = resolve(filepath.Dir(candidate))
 			f.own[1] = f.sceneDir
-			return real, nil
+			return actual, nil
 		}
 	}
 	if info, err := os.Stat(join(f.dir, name)); err == nil && !info.Mode().IsRegular() {

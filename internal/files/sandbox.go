@@ -32,15 +32,15 @@ type Policy struct {
 	Libraries []string
 }
 
-// readable decides on a file that was reached as named, and really is at real.
-func (f *Finder) readable(named, real string, kind Kind) bool {
+// readable decides on a file that was reached as named, and lies at actual once links are followed.
+func (f *Finder) readable(named, actual string, kind Kind) bool {
 	switch {
-	case f.access == Open, under(f.own, real), under(f.libraries, real), slices.Contains(f.allowed, real):
+	case f.access == Open, under(f.own, actual), under(f.libraries, actual), slices.Contains(f.allowed, actual):
 		return true
 	case slices.Contains(f.installed, filepath.Dir(named)):
 		return true // packages link their fonts into place
 	}
-	return f.access == Guarded && usual(real, kind)
+	return f.access == Guarded && usual(actual, kind)
 }
 
 func (f *Finder) refuseReading(name string) error {
@@ -56,21 +56,21 @@ func (f *Finder) Target(name string) string { return resolve(join(f.dir, slashed
 
 // Writable returns the real path that writing to name changes, if the scene may write there.
 func (f *Finder) Writable(name string) (string, error) {
-	real := f.Target(name)
-	if f.access != Open && !slices.ContainsFunc(f.own, func(folder string) bool { return visibleUnder(folder, real) }) {
+	actual := f.Target(name)
+	if f.access != Open && !slices.ContainsFunc(f.own, func(folder string) bool { return visibleUnder(folder, actual) }) {
 		why := "lies outside the scene's folder, the working folder and the output folder"
-		if under(f.own, real) {
+		if under(f.own, actual) {
 			why = "is hidden, or in a hidden folder"
 		}
 		return "", &fileError{fmt.Sprintf("refusing to write %q: it %s (--trust allows this)", name, why), fs.ErrPermission}
 	}
-	if info, err := os.Lstat(real); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Lstat(actual); err == nil && !info.Mode().IsRegular() {
 		return "", &fileError{fmt.Sprintf("cannot write %q: it is not a plain file", name), fs.ErrPermission}
 	}
-	if info, err := os.Stat(filepath.Dir(real)); err != nil || !info.IsDir() {
+	if info, err := os.Stat(filepath.Dir(actual)); err != nil || !info.IsDir() {
 		return "", &fileError{fmt.Sprintf("cannot write %q: its folder does not exist", name), fs.ErrNotExist}
 	}
-	return real, nil
+	return actual, nil
 }
 
 // below returns the way down from folder to file, if there is one.

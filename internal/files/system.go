@@ -16,8 +16,8 @@ var Installed = sync.OnceValue(func() (folders []string) {
 		candidates = append(candidates, prefix+"/share/povray-3.7/include")
 	}
 	for _, folder := range candidates {
-		if real, err := filepath.EvalSymlinks(folder); err == nil && filepath.IsAbs(real) {
-			folders = append(folders, real)
+		if actual, err := filepath.EvalSymlinks(folder); err == nil && filepath.IsAbs(actual) {
+			folders = append(folders, actual)
 		}
 	}
 	return folders

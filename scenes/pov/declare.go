@@ -12,15 +12,18 @@ import (
 func (p *parser) declare(local bool) {
 	sym := p.declaredName()
 	var cell *value
-	switch {
-	case p.followedBy('['):
+	depth := 0 // of the scope that the cell goes with
+	if p.followedBy('[') {
 		cell = p.slot(sym)
-	case local:
-		cell = p.local(sym).cell
-	default:
-		cell = sym.visible().cell
+	} else {
+		if local {
+			p.local(sym)
+		}
+		target := sym.visible()
+		if cell = target.cell; cell == &target.own {
+			depth = target.depth
+		}
 	}
-	depth := sym.variable.depth
 	owner := p.scopes[depth]
 	p.expectMark('=')
 	wait := p.patient()

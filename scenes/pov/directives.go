@@ -2,8 +2,6 @@ package pov
 
 import (
 	"io"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -109,16 +107,7 @@ func (p *parser) runOtherDirective(name string, pos position) {
 		p.readFile()
 	case "write":
 		p.writeFile()
-	default:
-		p.statementDirective(name, pos)
+	case "default":
+		grammar.statements[name](p)
 	}
-}
-
-// statementDirective reads #default, or the old #max_trace_level and #max_intersections.
-func (p *parser) statementDirective(name string, pos position) {
-	read := grammar.statements[name]
-	if read == nil {
-		p.fail(pos, "got '#%s', want a directive%s", name, didYouMean(name, slices.Collect(maps.Keys(directives))))
-	}
-	read(p)
 }

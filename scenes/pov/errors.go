@@ -1,6 +1,7 @@
 package pov
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -46,6 +47,9 @@ func (n Note) String() string {
 	return fmt.Sprintf("%v: warning: %s", n.Pos, n.Msg)
 }
 
+// errFault is behind the error that any other panic is turned into.
+var errFault = errors.New("fault in the reader")
+
 // guard runs read and returns the [*Error] that stopped it.
 func (p *parser) guard(read func()) (err error) {
 	defer func() {
@@ -54,7 +58,8 @@ func (p *parser) guard(read func()) (err error) {
 		case *Error:
 			err = reason
 		default:
-			panic(reason)
+			e := p.errorAt(p.last, fmt.Sprintf("irradia has a fault that shows near here: %v", reason))
+			e.cause, err = errFault, e
 		}
 	}()
 	read()

@@ -15,9 +15,9 @@ type reading struct {
 	want string // for messages
 }
 
-// operand is the reading of what follows an operator.
-func (r reading) operand() reading {
-	return reading{size: 1, wait: r.wait, want: "a float or a vector"}
+// after is the reading of the operand that follows left and an operator.
+func (r reading) after(left *numeric) reading {
+	return reading{size: left.size, wait: r.wait, want: "a float or a vector"}
 }
 
 // startsNumeric reports whether a float, a vector or a colour's name comes next.
@@ -39,10 +39,10 @@ func (p *parser) startsNumeric() bool {
 // allowed only where '<' and '>' cannot belong to a vector.
 func (p *parser) expression(n *numeric, r reading) {
 	p.comparison(n, reading{size: 1, wait: r.wait, want: r.want})
+	var right numeric
 	for m := p.look(r.wait).mark; m == '&' || m == '|'; m = p.look(r.wait).mark {
-		var right numeric
 		p.skip()
-		p.comparison(&right, r.operand())
+		p.comparison(&right, r.after(n))
 		n.combine(m, &right)
 	}
 	if p.acceptWith(r.wait, "?") {
@@ -79,10 +79,10 @@ func (p *parser) comparison(n *numeric, r reading) {
 		return
 	}
 	p.sum(n, r)
+	var right numeric
 	for m := p.look(r.wait).mark; isComparison(m); m = p.look(r.wait).mark {
-		var right numeric
 		p.skip()
-		p.sum(&right, r.operand())
+		p.sum(&right, r.after(n))
 		n.combine(m, &right)
 	}
 }
@@ -99,21 +99,21 @@ func (p *parser) stringComparison(n *numeric) {
 
 func (p *parser) sum(n *numeric, r reading) {
 	p.product(n, r)
+	var right numeric
 	for m := p.look(r.wait).mark; m == '+' || m == '-'; m = p.look(r.wait).mark {
-		var right numeric
 		p.skip()
-		p.product(&right, r.operand())
+		p.product(&right, r.after(n))
 		n.combine(m, &right)
 	}
 }
 
 func (p *parser) product(n *numeric, r reading) {
 	p.factor(n, r)
+	var right numeric
 	for m := p.look(r.wait).mark; m == '*' || m == '/'; m = p.look(r.wait).mark {
-		var right numeric
 		p.skip()
 		pos := p.last
-		p.factor(&right, r.operand())
+		p.factor(&right, r.after(n))
 		if n.combine(m, &right) {
 			p.warn(pos, "division by zero")
 		}

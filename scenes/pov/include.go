@@ -26,8 +26,13 @@ type stamp struct {
 
 // foundFiles saves a frame from searching for a file twice. Writing a file empties it.
 type foundFiles struct {
-	stamps map[lookup]stamp
-	listed map[string]bool // in the report
+	results map[lookup]findResult
+	listed  map[string]bool // in the report
+}
+
+type findResult struct {
+	stamp
+	err error
 }
 
 func (p *parser) find(pos position, name string, kind files.Kind) (stamp, error) {
@@ -36,19 +41,15 @@ func (p *parser) find(pos position, name string, kind files.Kind) (stamp, error)
 	if pos.src != nil {
 		key.beside = pos.src.dir
 	}
-	if s, ok := found.stamps[key]; ok && s.written == nil {
-		return s, nil
+	result, ok := found.results[key]
+	if !ok {
+		result.path, result.err = p.finder.Find(name, kind, key.beside)
 	}
-	path, err := p.finder.Find(name, kind, key.beside)
-	if err != nil {
-		return stamp{}, err
+	if result.err == nil && (!ok || result.written != nil) {
+		result.stamp, result.err = p.stampOf(result.path)
 	}
-	s, err := p.stampOf(path)
-	if err != nil {
-		return stamp{}, err
-	}
-	put(&found.stamps, key, s)
-	return s, nil
+	put(&found.results, key, result)
+	return result.stamp, result.err
 }
 
 // stampOf notes that the frame reads the file at a real path.
@@ -127,7 +128,7 @@ func (p *parser) checkedSource(pos position, name, dir string, text []byte) *sou
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		p.fail(pos, "%s is UTF-16 text, want it saved as UTF-8", name)
 	}
-	return newSource(name, filepath.Base(name), dir, text)
+	return newSource(name, dir, text)
 }
 
 func (p *parser) include(pos position, name string) {
@@ -149,11 +150,11 @@ func (p *parser) openScene(path string) {
 	if text := p.options.Source; text != nil {
 		src = remember(p, [2]string{path, string(text)}, func() *source { return p.checkedSource(position{}, path, "", text) })
 	} else {
-		real, err := p.finder.FindScene(path)
+		actual, err := p.finder.FindScene(path)
 		if err != nil {
 			p.fail(position{}, "%v", err)
 		}
-		s, err := p.stampOf(real)
+		s, err := p.stampOf(actual)
 		if err != nil {
 			p.fail(position{}, "%v", err)
 		}

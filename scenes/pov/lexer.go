@@ -51,7 +51,14 @@ func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
 // lex reads the lexeme at or after offset i into l, and returns where it ends.
 func (p *parser) lex(src *source, i int, l *lexeme) int {
 	text := src.text
-	i = p.skipBlanks(src, i)
+	for i = p.skipBlanks(src, i); i < len(text) && text[i] == '#'; {
+		word := p.skipBlanks(src, i+1)
+		if sym, end := p.lexWord(text, word); sym.directive != noDirective {
+			*l = lexeme{kind: directiveToken, offset: int32(i), sym: sym}
+			return end
+		}
+		i = word // old scenes have "#object", and POV-Ray reads over the '#'
+	}
 	*l = lexeme{offset: int32(i)}
 	if i == len(text) {
 		return i
@@ -63,9 +70,6 @@ func (p *parser) lex(src *source, i int, l *lexeme) int {
 	case startsNumber(text, i):
 		l.kind = numberToken
 		l.number, i = scanNumber(text, i)
-	case c == '#':
-		l.kind = directiveToken
-		l.sym, i = p.lexWord(text, p.skipBlanks(src, i+1))
 	case c == '"':
 		l.kind, i = stringToken, p.stringEnd(position{src, i})
 	case c < lessOrEqual && markNames[c] != "":

@@ -118,6 +118,7 @@ func newParser(ctx context.Context, r *Reader, path string, options Options) *pa
 func (p *parser) readScene(path string) {
 	p.predefine(path)
 	p.openScene(path)
+	p.poll()
 	for _, f := range families {
 		if f.begin != nil {
 			f.begin(p)
@@ -198,6 +199,6 @@ func (p *parser) poll() {
 	for i := len(p.frames) - 1; file.kind != fileFrame; i-- {
 		file = &p.frames[i]
 	}
-	pos := position{file.src, file.at}.resolve()
-	p.options.Progress(Progress{File: pos.File, Line: pos.Line, Fraction: float64(file.at) / float64(max(len(file.src.text), 1))})
+	fraction := float64(file.at) / float64(max(len(file.src.text), 1))
+	p.options.Progress(Progress{File: p.last.src.name, Line: p.last.src.line(p.last.offset), Fraction: fraction})
 }

@@ -31,6 +31,9 @@ type noiseChosen bool
 
 func (p *parser) versionDirective() {
 	wait, pos := p.patient(), p.pos()
+	if p.word() == "unofficial" {
+		p.unsupported(pos, "the unofficial dialects of POV-Ray, such as MegaPOV")
+	}
 	p.setVersion(pos, p.floatWith(wait))
 	p.acceptWith(wait, ";")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
+	"path/filepath"
 	"unicode/utf8"
 
 	"irradia/internal/sampling"
@@ -17,16 +18,15 @@ type source struct {
 	bom  bool
 	seed sampling.Seed // of its name
 
-	// The place that was resolved last, from which the next is usually not far.
-	knownOffset, knownLine int
+	newlines []int // before each multiple of lineStride, as far as they were asked for
 }
 
-// newSource takes the text over. The identity must not depend on where the scene's folder is.
-func newSource(name, identity, dir string, text []byte) *source {
+// newSource takes the text over. Its seed does not depend on where the scene's folder is.
+func newSource(name, dir string, text []byte) *source {
 	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(identity)) // hashes never fail
+	_, _ = hash.Write([]byte(filepath.Base(name))) // hashes never fail
 	text, bom := bytes.CutPrefix(text, []byte("\ufeff"))
-	return &source{name: name, dir: dir, text: text, bom: bom, seed: sampling.Seed(hash.Sum64())}
+	return &source{name: name, dir: dir, text: text, bom: bom, seed: sampling.Seed(hash.Sum64()), newlines: []int{0}}
 }
 
 // A position is a place in a source. The zero value is no place.
@@ -59,22 +59,23 @@ func (at position) resolve() Pos {
 	return Pos{File: at.src.name, Line: at.src.line(at.offset), Col: utf8.RuneCount(before) + 1}
 }
 
-// line returns the number of the line that holds offset, which must not split a CRLF.
+// lineStride is how many bytes lie between the places whose line numbers are kept.
+const lineStride = 512
+
+// line returns the number of the line that holds offset.
 func (s *source) line(offset int) int {
-	if offset >= s.knownOffset {
-		s.knownLine += countNewlines(s.text[s.knownOffset:offset])
-	} else {
-		s.knownLine -= countNewlines(s.text[offset:s.knownOffset])
+	stretch := offset / lineStride
+	for n := len(s.newlines); n <= stretch; n++ {
+		s.newlines = append(s.newlines, s.newlines[n-1]+s.countNewlines((n-1)*lineStride, n*lineStride))
 	}
-	s.knownOffset = offset
-	return s.knownLine + 1
+	return 1 + s.newlines[stretch] + s.countNewlines(stretch*lineStride, offset)
 }
 
-// countNewlines counts CR, LF and CRLF alike.
-func countNewlines(text []byte) int {
-	n := bytes.Count(text, []byte("\n"))
-	if returns := bytes.Count(text, []byte("\r")); returns > 0 {
-		n += returns - bytes.Count(text, []byte("\r\n"))
+// countNewlines counts the CR, LF and CRLF that end between two offsets.
+func (s *source) countNewlines(start, end int) int {
+	n := bytes.Count(s.text[start:end], []byte("\n"))
+	if returns := bytes.Count(s.text[start:end], []byte("\r")); returns > 0 {
+		n += returns - bytes.Count(s.text[start:min(end+1, len(s.text))], []byte("\r\n"))
 	}
 	return n
 }

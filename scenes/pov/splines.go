@@ -38,6 +38,7 @@ func (p *parser) spline() *spline {
 	pos := p.last
 	p.expectMark('{')
 	var knots []function.Knot
+	var components [colorSize]float64 // a short value keeps the rest of the one before it, as in POV-Ray
 	interpolation, size := function.Linear, 2
 	if base, ok := declared[*spline](p); ok {
 		knots, interpolation, size = slices.Clone(base.curve.Knots), base.curve.Interpolation, base.size
@@ -53,9 +54,10 @@ func (p *parser) spline() *spline {
 			p.fail(p.last, "this knot's time is not a number")
 		}
 		p.optionalComma()
-		p.expression(&n, reading{size: size, want: "the knot's value"})
+		p.expression(&n, reading{size: 2, want: "the knot's value"})
 		p.optionalComma()
-		knots, size = append(knots, function.Knot{T: t, Value: n.v}), max(size, n.size)
+		copy(components[:], n.v[:n.size])
+		knots, size = append(knots, function.Knot{T: t, Value: components}), max(size, n.size)
 	}
 	if len(knots) == 0 {
 		p.fail(pos, "got an empty spline, want at least one knot")

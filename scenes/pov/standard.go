@@ -21,7 +21,7 @@ const standardFonts = "crystal cyrvetic povlogo timrom"
 var colorsInclude []byte
 
 // ownColors stands in for POV-Ray's colors.inc where none is installed.
-func ownColors() *source { return newSource("colors.inc", "colors.inc", "", colorsInclude) }
+func ownColors() *source { return newSource("colors.inc", "", colorsInclude) }
 
 // isStandardColor reports whether colors.inc declares name.
 func isStandardColor(name string) bool {

@@ -119,12 +119,18 @@ func (p *parser) look(wait patience) *token {
 
 // fetch runs directives and macro calls until a token survives. A directive may itself leave one pending.
 func (p *parser) fetch(wait patience) {
-	var l lexeme
+	var lexed lexeme
 	for !p.pending {
 		p.tick()
-		p.nextLexeme(&l)
+		l := &lexed
+		if f := p.top; f.at < len(f.recorded) { // loops spend their time here
+			l = &f.recorded[f.at]
+			f.at++
+		} else {
+			p.nextLexeme(l)
+		}
 		t := &p.tok
-		t.kind, t.mark, t.word, t.sym, t.number, t.pos = l.kind, l.mark, markNames[l.mark], l.sym, l.number, p.placeOf(&l)
+		t.kind, t.mark, t.word, t.sym, t.number, t.pos = l.kind, l.mark, markNames[l.mark], l.sym, l.number, p.placeOf(l)
 		switch {
 		case l.sym == nil:
 			p.pending = true
@@ -134,7 +140,7 @@ func (p *parser) fetch(wait patience) {
 				p.variations++
 			}
 		case wait != eager && (l.kind == wordToken || !l.sym.directive.closes() || len(p.open) < int(wait)):
-			p.unread(&l)
+			p.unread(l)
 			t.kind = waitingToken
 			return
 		case l.kind == directiveToken:

@@ -11,12 +11,12 @@ func (p *parser) hint(t *token) string {
 	if t.kind != wordToken || t.sym.reserved {
 		return ""
 	}
-	if t.sym.variable != nil {
+	if v := t.sym.variable; v != nil && v.outer != nil {
 		return "; it has no value yet, since a new #local hides the outer name at once"
 	}
 	known := slices.Concat(strings.Fields(reservedWords), slices.Collect(maps.Keys(grammar.statements)))
 	for name, sym := range p.symbols {
-		if sym.variable != nil {
+		if sym.defined() {
 			known = append(known, name)
 		}
 	}

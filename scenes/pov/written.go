@@ -105,7 +105,7 @@ func (p *parser) createFile(pos position, name string, extend bool) *writtenFile
 	} else {
 		p.report.written = append(p.report.written, file)
 	}
-	stateOf[foundFiles](p).stamps = nil
+	stateOf[foundFiles](p).results = nil
 	put(&p.reader.written.everWritten, path, true)
 	p.checkCarried(path)
 	return file

@@ -1,0 +1,115 @@
+// Each part between dashes is a scene. A line that must be refused ends in ### and a part of the message.
+sphere { <0,1,0> } ### got '}', want a radius
+---
+spehre { 0, 1 } ### did you mean 'sphere'?
+---
+#declare Radius = 1;
+sphere { 0, Raduis } ### did you mean 'Radius'?
+---
+sphere { 0, 1 pigment { color Red } } ### did you forget #include "colors.inc"?
+---
+#declar A = 1; ### did you mean 'declare'?
+---
+#declare sphere = 1; ### got the reserved word 'sphere', want a name
+---
+#declare A = 1 2; ### want ';' or an operator
+---
+#declare A = <1>; ### want 2 to 5
+---
+#declare A = <1,2,3,4,5,6>; ### at most 5 components
+---
+#declare A = <1,2>.z; ### a 2D vector has no component 'z'
+---
+sphere { <1,2,3,4>, 1 } ### got a 4D vector, want a centre
+---
+#declare S = "text";
+sphere { 0, S } ### got 'S' (a string), want a radius
+---
+#declare A = sqrt(-1); ### want a positive argument for sqrt
+---
+#declare A = rand(0); ### want one that seed() returned
+---
+#declare A = substr("abc", 3, 2); ### of the 3 that the string has
+---
+#declare A = str(1, 1e9, 0); ### want at most 1000
+---
+#declare S = "ab";
+#while (true) #declare S = concat(S, S); #end ### longer than
+---
+#declare A = array[100000][100000]; ### want 1 to 100000000 elements
+---
+#declare A = array[2] { 1 }; ### got 1 items, want 2
+---
+#declare A = array[2];
+#declare B = A[2]; ### got the subscript 2, want 0 to 1
+---
+#declare A = array[2];
+#declare B = A[1]; ### an element that was never set
+---
+#declare A[0] = 1; ### not an array
+---
+#declare A = 1;
+#macro M() #local A = A + 1; #end ### a new #local hides the outer name
+M()
+---
+#macro M(A) A #end
+#declare B = M(1, 2); ### got 2 arguments, want 1 for the macro M
+---
+#macro M() M() #end ### does the recursion end?
+M()
+---
+#macro M() (1 + M()) #end ### deep
+#declare A = M();
+---
+#if (1) ### never closed, want #end
+---
+#if (0) ### never closed, want #end
+---
+#while (0) ### never closed, want #end
+---
+#end ### no #if, #switch, loop or macro is open
+---
+#else ### outside an #if
+---
+#break ### outside a #switch, a loop or a macro
+---
+#for (I, 0, 1, 0) #end ### want one that moves the counter
+---
+#for (I, 0, 1) #undef I #end ### no longer a float
+---
+/* /* */ ### this comment is never closed
+---
+#debug "open ### this string is never closed
+---
+sphere { 0, 1 } “quoted” ### got the character '“' (U+201C)
+---
+#version 3.8; ### want 3.7 or earlier
+---
+#version unofficial MegaPov 1.2; ### MegaPOV
+---
+#error "out of tea" ### #error: out of tea
+---
+#include "no such file.inc" ### cannot find "no such file.inc"
+---
+#fopen F "../escape.txt" write ### refusing to write
+---
+#fopen F ".hidden" write ### is hidden
+---
+#fopen F "out.txt" write
+#read (F, A) ### want a file open for reading
+---
+#declare F = function(a) { F(a) }
+#declare A = F(1); ### recurses more than 1024 deep
+---
+#declare F = function { sin(x, y) } ### got 2 arguments, want 1 for sin
+---
+#declare F = function { internal(77) } ### no internal function 77
+---
+#declare T = function { transform { scale 2 } }
+#declare F = function { T(x, y, z) } ### want '.' and a component
+---
+#declare S = spline { } ### want at least one knot
+---
+#declare T = transform { matrix <1,0,0, 1,0,0, 0,0,1, 0,0,0> } ### singular
+---
+global_settings { radiosity { recursion_limit 21 } } ### want a recursion limit from 1 to 20
