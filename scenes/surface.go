@@ -66,14 +66,13 @@ func (h *Hit) Lifted(dir geom.Vec) geom.Vec {
 // Spawn returns the ray that leaves the surface along dir, on either side.
 func (h *Hit) Spawn(dir geom.Vec) geom.Ray { return geom.Ray{Origin: h.Lifted(dir), Dir: dir} }
 
-// UV returns the texture coordinates of the hit: x and y in the shape's space
+// UV returns the texture coordinates of the hit: x and y in the world
 // if the shape has none of its own.
 func (h *Hit) UV() geom.Vec2 {
-	p := h.Surface.Transform.Inverse.Point(h.Point)
 	if mapped, ok := h.Surface.Shape.(shape.Mapped); ok {
-		return mapped.UV(p, borrowed(&h.Local))
+		return mapped.UV(h.Surface.Transform.Inverse.Point(h.Point), borrowed(&h.Local))
 	}
-	return geom.Vec2{X: p.X, Y: p.Y}
+	return geom.Vec2{X: h.Point.X, Y: h.Point.Y}
 }
 
 // Margins are shares of the magnitudes that went into a point.

@@ -63,7 +63,10 @@ func shapeSolid(s shape.Shape, toWorld *geom.Transform, inverted bool, surface i
 	}
 	leaf := &solid{shape: s, toShape: toWorld.Inverse, inverted: inverted, surface: surface}
 	leaf.inside, leaf.outside = toWorld.Forward.Box(bounds), geom.Everywhere()
-	if !bounds.Finite() {
+	switch {
+	case bounds.Finite() && bounds == s.Bounds():
+		leaf.inside = shape.PlacedBounds(s, &toWorld.Forward)
+	case !bounds.Finite():
 		leaf.boundHalfSpace(toWorld.Forward.Box(s.Bounds()))
 	}
 	if inverted {

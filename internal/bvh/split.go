@@ -131,7 +131,7 @@ type cut struct {
 
 const (
 	maxBins = 16
-	samples = 96 // primitives that stand for a larger set, besides its large ones
+	samples = 32 // primitives that stand for a larger set, besides its large ones
 )
 
 // A sample stands for primitives that take up weight lanes.
@@ -143,7 +143,7 @@ type sample struct {
 // bestCut tries evenly spaced cuts of every key (Wald, On Fast Construction of
 // SAH-based Bounding Volume Hierarchies, 2007).
 func bestCut(primitives []primitive, girth float32) cut {
-	var room [2 * samples]sample
+	var room [3 * samples]sample
 	chosen := room[:0]
 	stride := len(primitives)/samples | 1
 	wait := 1
@@ -183,7 +183,7 @@ func (c *cut) improve(chosen []sample, by int) {
 		key := s.key(by)
 		low, high = min(low, key), max(high, key)
 	}
-	count := min(maxBins, len(chosen))
+	count := min(maxBins, len(chosen)/4+3)
 	trial := cut{by: by, start: low, scale: float32(count) * 0.999 / (high - low)}
 	if !(trial.scale < farthest) || by == bySize && high < 2*low {
 		return
