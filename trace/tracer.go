@@ -23,6 +23,12 @@ type Receiver struct {
 // Spawn returns the ray that leaves r along dir. A direction that a tilted
 // normal has sent below the true surface is mirrored back above it.
 func (r *Receiver) Spawn(dir geom.Vec) geom.Ray {
+	origin, dir := r.leave(dir)
+	return geom.Ray{Origin: origin, Dir: dir}
+}
+
+// leave is Spawn in vectors, which stay in registers where a ray would not.
+func (r *Receiver) leave(dir geom.Vec) (origin, above geom.Vec) {
 	if height := dir.Dot(r.Geometric); height < 0 {
 		dir = dir.AddScaled(r.Geometric, -2*height)
 	}
@@ -30,7 +36,7 @@ func (r *Receiver) Spawn(dir geom.Vec) geom.Ray {
 	if margin == 0 {
 		margin = r.Surface.Margin(r.Point)
 	}
-	return geom.Ray{Origin: r.Point.AddScaled(r.Geometric, margin), Dir: dir}
+	return r.Point.AddScaled(r.Geometric, margin), dir
 }
 
 // A Sample is what a ray sees.
@@ -104,17 +110,20 @@ func (s *Stage) NewTracer() *Tracer { return &Tracer{Stage: s} }
 // Gather traces one ray of indirect light from a receiver along the unit direction dir.
 // The sample is valid until the next call, and leaves that of [Tracer.Camera] alone.
 func (t *Tracer) Gather(from *Receiver, dir geom.Vec, seed sampling.Seed) *Sample {
-	s, out, ray := t.Stage, &t.gathered, from.Spawn(dir)
+	s, out := t.Stage, &t.gathered
+	origin, dir := from.leave(dir)
 	t.purpose, t.out = gathering, out
 	out.reset()
-	found := t.cast(ray, math.Inf(1), scenes.NoRadiosity, &t.hit)
+	found := t.cast(geom.Ray{Origin: origin, Dir: dir}, math.Inf(1), scenes.NoRadiosity, &t.hit)
 	if found && !s.air.gathered {
 		if m := s.looks[t.hit.Surface.Index].matte; m != nil {
-			t.shadeFirstMatte(m, ray.Dir, seed)
+			t.shadeFirstMatte(m, dir, seed)
 			return out
 		}
 	}
 	t.solids = t.solids[:0]
-	t.followFirst(&beam{ray: ray, gain: geom.Grey(1), weight: 1, level: 2, hidden: scenes.NoRadiosity, seed: seed}, found)
+	t.followFirst(&beam{
+		ray: geom.Ray{Origin: origin, Dir: dir}, gain: geom.Grey(1), weight: 1, level: 2, hidden: scenes.NoRadiosity, seed: seed,
+	}, found)
 	return out
 }
