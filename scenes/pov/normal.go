@@ -31,7 +31,7 @@ func (p *parser) builtNormal(d *normalDraft) *material.Normal {
 		p.fail(p.last, "an average needs a normal_map")
 	}
 	b := d.normal
-	b.Pattern, b.Average = d.built(), d.average
+	b.Pattern, b.Average = p.builtPattern(&d.patternDraft), d.average
 	return material.NewNormal(b)
 }
 

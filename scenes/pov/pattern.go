@@ -17,10 +17,13 @@ func (p *parser) newPattern() patternDraft {
 
 func (d *patternDraft) typed() bool { return d.Field != nil || d.average }
 
-// built returns a copy of the pattern, which later edits of the draft leave alone.
-func (d *patternDraft) built() *pattern.Pattern {
-	pat := d.Pattern
-	return &pat
+// builtPattern returns a copy of the pattern, which later edits of the draft leave alone.
+func (p *parser) builtPattern(d *patternDraft) *pattern.Pattern {
+	if v, ok := d.Field.(pattern.Pavement); ok && v.Variant > pattern.PavementVariants(v.Sides, v.Cells) {
+		p.fail(p.last, "got pattern %d, but there are %d pavements with %d tiles of %d sides",
+			v.Variant, pattern.PavementVariants(v.Sides, v.Cells), v.Cells, v.Sides)
+	}
+	return new(d.Pattern)
 }
 
 // simpleFields are the patterns whose name is followed by nothing.
@@ -43,6 +46,7 @@ var simpleFields = map[string]pattern.Field{
 	"leopard":     pattern.Leopard{},
 	"marble":      pattern.Marble{},
 	"onion":       pattern.Onion{},
+	"pavement":    pattern.Pavement{Sides: 3, Cells: 1, Variant: 1},
 	"planar":      pattern.Planar,
 	"quilted":     pattern.Quilted{Control0: 1, Control1: 1},
 	"radial":      pattern.Radial{},
@@ -169,7 +173,10 @@ func (p *parser) magnetField() pattern.Fractal {
 
 func (p *parser) slopeField() *pattern.Slope {
 	var s pattern.Slope
-	p.expect("{")
+	if !p.accept("{") {
+		s.Direction = p.vectorFor("'{' or a direction")
+		return &s
+	}
 	s.PointAt = p.accept("point_at")
 	s.Direction, s.Slopes = p.vectorFor("a direction"), p.optionalRange()
 	if !s.PointAt && p.accept("altitude") {
@@ -200,5 +207,5 @@ func (p *parser) barePattern() *pattern.Pattern {
 	}
 	p.modifiers(func(word string) bool { return p.patternModifier(&d, word) })
 	p.closeBlock()
-	return d.built()
+	return p.builtPattern(&d)
 }

@@ -111,6 +111,19 @@ var voxelsItems = table[pattern.Voxels]{
 	},
 }
 
+var pavementItems = table[pattern.Pavement]{
+	"number_of_sides": func(p *parser, v *pattern.Pavement) { v.Sides = p.wholeNumber("a number of sides", 3, 6) },
+	"number_of_tiles": func(p *parser, v *pattern.Pavement) { v.Cells = p.wholeNumber("a number of tiles", 1, 6) },
+	"pattern":         func(p *parser, v *pattern.Pavement) { v.Variant = p.wholeNumber("a pattern", 1, 35) },
+	"exterior":        func(p *parser, v *pattern.Pavement) { v.Tips = p.corner(pattern.Rounded) },
+	"interior":        func(p *parser, v *pattern.Pavement) { v.Notches = p.corner(pattern.Rounded) },
+	"form":            func(p *parser, v *pattern.Pavement) { v.Bends = p.corner(pattern.Unbent) },
+}
+
+func (p *parser) corner(last pattern.Corner) pattern.Corner {
+	return pattern.Corner(p.wholeNumber("a kind of corner", 0, int(last)))
+}
+
 func (p *parser) coloring(last pattern.ColoringKind) pattern.Coloring {
 	kind := pattern.ColoringKind(p.wholeNumber("a colouring", 0, int(last)))
 	p.optionalComma()
@@ -121,7 +134,7 @@ func (p *parser) coloring(last pattern.ColoringKind) pattern.Coloring {
 func (p *parser) fieldModifier(d *patternDraft, word string) bool {
 	return editField(p, d, agateItems, word) || editField(p, d, brickItems, word) || editField(p, d, quiltedItems, word) ||
 		editField(p, d, crackleItems, word) || editField(p, d, facetsItems, word) || editField(p, d, fractalItems, word) ||
-		editField(p, d, voxelsItems, word)
+		editField(p, d, voxelsItems, word) || editField(p, d, pavementItems, word)
 }
 
 func editField[F pattern.Field](p *parser, d *patternDraft, items table[F], word string) bool {

@@ -50,7 +50,7 @@ func (p *parser) builtPigment(d *pigmentDraft) *material.Pigment {
 	if d.plain() {
 		return material.NewPigment(material.Pigment{Color: d.color})
 	}
-	g := material.Pigment{Pattern: d.built(), Image: d.image, Average: d.average, UV: d.uv}
+	g := material.Pigment{Pattern: p.builtPattern(&d.patternDraft), Image: d.image, Average: d.average, UV: d.uv}
 	switch {
 	case d.image != nil:
 	case d.pigments != nil:
