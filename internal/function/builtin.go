@@ -93,7 +93,7 @@ func turn(x, y, degrees float64) (float64, float64) {
 		return x, y
 	}
 	sin, cos := geom.Sincos(geom.Radians(degrees))
-	return x*cos - y*sin, x*sin + y*cos
+	return float64(x*cos) - float64(y*sin), float64(x*sin) + float64(y*cos)
 }
 
 // NewBuiltin returns the function that POV-Ray calls internal(number), or nil if there is none.

@@ -88,11 +88,11 @@ func (s *Spline) within(i, c int, t float64) float64 {
 		j := max(i, 1)
 		bulge = (s.chord(j-1, c) - s.chord(j, c)) / (k[j+1].T - k[j-1].T)
 	case s.Interpolation == Cubic:
-		bulge = ((s.chord(i-1, c)-slope)*until - (s.chord(i+1, c)-slope)*since) / (2 * length * length)
+		bulge = (float64((s.chord(i-1, c)-slope)*until) - float64((s.chord(i+1, c)-slope)*since)) / (2 * length * length)
 	case s.Interpolation == Natural:
-		bulge = -(s.bends[i][c]*(length+until) + s.bends[i+1][c]*(length+since)) / (6 * length)
+		bulge = -(float64(s.bends[i][c]*(length+until)) + float64(s.bends[i+1][c]*(length+since))) / (6 * length)
 	}
-	return k[i].Value[c] + since*(slope+until*bulge)
+	return k[i].Value[c] + float64(since*(slope+float64(until*bulge)))
 }
 
 // solveBends solves the tridiagonal system of a natural spline by elimination.
@@ -102,15 +102,15 @@ func (s *Spline) solveBends() {
 	upper := make([]float64, len(k))
 	for i := 1; i < len(k)-1; i++ {
 		before, after := k[i].T-k[i-1].T, k[i+1].T-k[i].T
-		pivot := 2*(before+after) - before*upper[i-1]
+		pivot := 2*(before+after) - float64(before*upper[i-1])
 		upper[i] = after / pivot
 		for c := range s.bends[i] {
-			s.bends[i][c] = (6*(s.chord(i, c)-s.chord(i-1, c)) - before*s.bends[i-1][c]) / pivot
+			s.bends[i][c] = (float64(6*(s.chord(i, c)-s.chord(i-1, c))) - float64(before*s.bends[i-1][c])) / pivot
 		}
 	}
 	for i := len(k) - 2; i > 0; i-- {
 		for c := range s.bends[i] {
-			s.bends[i][c] -= upper[i] * s.bends[i+1][c]
+			s.bends[i][c] -= float64(upper[i] * s.bends[i+1][c])
 		}
 	}
 }

@@ -47,11 +47,11 @@ func heteroMultifractal(p geom.Vec, s settings, noise Noise) float64 {
 	height := 2*o.first() - 1 + offset
 	for i := 1.0; i < count; i++ {
 		detail := 2*o.next() - 1 + offset
-		height += detail * o.weight * geom.Pow(height, heterogeneity)
+		height += float64(detail * o.weight * geom.Pow(height, heterogeneity))
 	}
 	if part := count - math.Trunc(count); part > 0 {
 		detail := 2*o.next() - 1 + offset
-		height += part * detail * o.weight * height
+		height += float64(part * detail * o.weight * height)
 	}
 	return height
 }
@@ -62,8 +62,8 @@ func ridgedMultifractal(p geom.Vec, s settings, noise Noise) float64 {
 	signal := sq(offset - math.Abs(2*o.first()-1))
 	height := signal
 	for i := 1.0; i < count; i++ {
-		signal = geom.Clamp(gain*signal, 0, 1) * sq(offset-math.Abs(2*o.next()-1))
-		height += signal * o.weight
+		signal = float64(geom.Clamp(gain*signal, 0, 1) * sq(offset-math.Abs(2*o.next()-1)))
+		height += float64(signal * o.weight)
 	}
 	return height
 }
@@ -78,8 +78,8 @@ func ridge(p geom.Vec, s settings, noise Noise) float64 {
 	sum, total := math.Abs(o.first()-level), 1.0
 	for i := 1.0; i < count; i++ {
 		distance := math.Abs(o.next() - level)
-		weight := o.weight * min(count-i, 1)
-		sum, total = sum+weight*distance, total+weight
+		weight := float64(o.weight * min(count-i, 1))
+		sum, total = sum+float64(weight*distance), total+weight
 	}
 	return (sum/total/max(level, 1-level) - offset) / max(offset, 1-offset)
 }

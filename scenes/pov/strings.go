@@ -206,7 +206,7 @@ func (p *parser) datetime() string {
 	if !(math.Abs(days) < 1e7) {
 		p.fail(p.last, "got %g days since 2000, want a date", days)
 	}
-	moment := time.Unix(dayZero.Unix()+int64(math.Floor(days*86400+0.5)), 0).UTC()
+	moment := time.Unix(dayZero.Unix()+int64(math.Floor(float64(days*86400)+0.5)), 0).UTC()
 	format := "%Y-%m-%d %H:%M:%SZ"
 	if p.optionalComma(); p.startsString() {
 		format = p.string()
