@@ -115,5 +115,5 @@ func (b *Normal) height(p geom.Vec, site *Site) float64 {
 		return from.Height
 	}
 	to := b.Slopes[i+1].Value
-	return geom.Lerp(from.Height, to.Height, geom.Smoothstep(t)) + t*(1-t)*((1-t)*from.Rise-t*to.Rise)
+	return geom.Lerp(from.Height, to.Height, geom.Smoothstep(t)) + float64(t*(1-t)*(float64((1-t)*from.Rise)-float64(t*to.Rise)))
 }

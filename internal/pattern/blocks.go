@@ -8,7 +8,7 @@ import (
 
 // nudged moves p a hair up each axis, so that a floor at y = 0 lies cleanly in the cells above it.
 // The hair grows with the coordinates, as their rounding errors do.
-func nudged(p geom.Vec) geom.Vec { return p.Add(geom.Splat(1e-10 + 0x1p-46*p.MaxAbs())) }
+func nudged(p geom.Vec) geom.Vec { return p.Add(geom.Splat(1e-10 + float64(0x1p-46*p.MaxAbs()))) }
 
 func cellOf(p geom.Vec) (i, j, k int) {
 	p = floor(p)
@@ -56,16 +56,16 @@ func (b Brick) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 // nearestOfTriangularGrid returns the point a·(1,0) + b·(1/2,√3/2) that is nearest to (x,y), with a and b whole.
 func nearestOfTriangularGrid(x, y float64) (a, b float64) {
 	row := math.Floor(y * 2 / sqrt3)
-	a0, a1 := math.Floor(x-row/2+0.5), math.Floor(x-row/2)
-	below := geom.Square(x-a0-row/2) + geom.Square(y-row*sqrt3/2)
-	above := geom.Square(x-a1-(row+1)/2) + geom.Square(y-(row+1)*sqrt3/2)
+	a0, a1 := math.Floor(x-float64(row/2)+0.5), math.Floor(x-float64(row/2))
+	below := geom.Square(x-a0-float64(row/2)) + geom.Square(y-float64(row*sqrt3/2))
+	above := geom.Square(x-a1-float64((row+1)/2)) + geom.Square(y-float64((row+1)*sqrt3/2))
 	if below <= above {
 		return a0, row
 	}
 	return a1, row + 1
 }
 
-func modulo(v, n float64) float64 { return v - n*math.Floor(v/n) }
+func modulo(v, n float64) float64 { return v - float64(n*math.Floor(v/n)) }
 
 // Hexagon is 0, 1 and 2 in hexagonal columns along y, with sides of length 1.
 type Hexagon struct{}
@@ -91,7 +91,7 @@ type Triangular struct{}
 // Value implements [Field].
 func (Triangular) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 	j, i := nearestOfTriangularGrid(p.Z/sqrt3, p.X/sqrt3)
-	return math.Floor(6 * azimuth(p.Sub(geom.V(1.5*i, 0, sqrt3*(j+i/2)))))
+	return math.Floor(6 * azimuth(p.Sub(geom.V(1.5*i, 0, sqrt3*(j+float64(i/2))))))
 }
 
 // Cubic is 0 to 5 in the pyramids about +x, +y, +z, -x, -y and -z.

@@ -30,7 +30,7 @@ func (c Crackle) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 	s.run(p)
 	v, offset := 0.0, s.power(c.Offset)
 	for rank, sum := range s.least[:s.last+1] {
-		v += c.Form.Axis(rank) * s.root(sum+offset)
+		v += float64(c.Form.Axis(rank) * s.root(sum+offset))
 	}
 	return unit(v)
 }
@@ -134,7 +134,7 @@ func (s *siteSearch) insert(sum float64, site geom.Vec) float64 {
 
 func (s *siteSearch) power(d float64) float64 {
 	if s.metric == 2 {
-		return d * d
+		return float64(d * d)
 	}
 	return absPow(d, s.metric)
 }

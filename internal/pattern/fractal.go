@@ -43,7 +43,7 @@ const (
 type complexNumber struct{ re, im float64 }
 
 func (a complexNumber) add(b complexNumber) complexNumber {
-	return complexNumber{a.re + b.re, a.im + b.im}
+	return complexNumber{float64(a.re) + float64(b.re), float64(a.im) + float64(b.im)}
 }
 
 func (a complexNumber) plus(v float64) complexNumber { return complexNumber{a.re + v, a.im} }
@@ -51,14 +51,14 @@ func (a complexNumber) plus(v float64) complexNumber { return complexNumber{a.re
 func (a complexNumber) scale(s float64) complexNumber { return complexNumber{a.re * s, a.im * s} }
 
 func (a complexNumber) mul(b complexNumber) complexNumber {
-	return complexNumber{a.re*b.re - a.im*b.im, a.re*b.im + a.im*b.re}
+	return complexNumber{float64(a.re*b.re) - float64(a.im*b.im), float64(a.re*b.im) + float64(a.im*b.re)}
 }
 
 func (a complexNumber) div(b complexNumber) complexNumber {
 	return a.mul(complexNumber{b.re, -b.im}).scale(1 / b.norm())
 }
 
-func (a complexNumber) norm() float64 { return a.re*a.re + a.im*a.im }
+func (a complexNumber) norm() float64 { return float64(a.re*a.re) + float64(a.im*a.im) }
 
 // Value implements [Field].
 func (f Fractal) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
@@ -69,7 +69,7 @@ func (f Fractal) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 	} else if f.Magnet != 0 {
 		z = complexNumber{}
 	}
-	least := p.X*p.X + p.Y*p.Y
+	least := float64(p.X*p.X) + float64(p.Y*p.Y)
 	if f.Magnet != 0 && !f.Julia {
 		least = 10000
 	}
@@ -127,7 +127,7 @@ func (f Fractal) inside(z complexNumber, leastNorm float64) float64 {
 	case ByOrbit:
 		return factor * math.Sqrt(leastNorm)
 	case ByMagnitude:
-		return z.re*z.re + factor*z.im*z.im
+		return float64(z.re*z.re) + float64(factor*z.im*z.im)
 	}
 	return f.Interior.ofPoint(z)
 }

@@ -72,7 +72,7 @@ func (s *Slide) locate(p geom.Vec) (x, y float64, ok bool) {
 	}
 	// The hair keeps a surface that lies along the square's lower edge on the bottom row.
 	const hair = 1e-10
-	return q.X*float64(s.Image.Bitmap.Width) + hair, (1-q.Y)*float64(s.Image.Bitmap.Height) - hair, true
+	return float64(q.X*float64(s.Image.Bitmap.Width)) + hair, float64((1-q.Y)*float64(s.Image.Bitmap.Height)) - hair, true
 }
 
 // each calls visit for the pixels that make up the place (x,y). Their weights add up to 1.
@@ -144,7 +144,7 @@ func (m *ImageMap) Opaque() bool {
 
 // AddColor returns a + b·weight in all five channels.
 func AddColor(a, b geom.RGBFT, weight float64) geom.RGBFT {
-	return geom.RGBFT{RGB: a.AddScaled(b.RGB, weight), Filter: a.Filter + b.Filter*weight, Transmit: a.Transmit + b.Transmit*weight}
+	return geom.RGBFT{RGB: a.AddScaled(b.RGB, weight), Filter: a.Filter + float64(b.Filter*weight), Transmit: a.Transmit + float64(b.Transmit*weight)}
 }
 
 // A Channel is a number that a pixel has.
@@ -174,7 +174,7 @@ func (f *ImageField) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 
 func (f *ImageField) at(x, y float64) float64 {
 	sum := 0.0
-	f.each(x, y, func(x, y int, weight float64) { sum += weight * f.pixel(x, y) })
+	f.each(x, y, func(x, y int, weight float64) { sum += float64(weight * f.pixel(x, y)) })
 	return sum
 }
 
@@ -210,7 +210,7 @@ func (b *BumpMap) Tilt(n, p geom.Vec, amount float64, _ *Pattern) geom.Vec {
 		across = geom.Vec{X: 1}
 	}
 	across = across.Unit()
-	return n.AddScaled(across, amount*(left-right)/2).AddScaled(across.Cross(n), amount*((left+right)/2-here))
+	return n.AddScaled(across, amount*(left-right)/2).AddScaled(across.Cross(n), amount*(float64((left+right)/2)-here))
 }
 
 // A MaterialMap picks one of Count things by the index channel of a slide.

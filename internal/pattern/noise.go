@@ -22,7 +22,7 @@ func (g Generator) Noise(p geom.Vec) float64 {
 	case Clipped:
 		return unit(latticeNoise(p) + 0.5)
 	case Perlin:
-		return unit((1.59*perlinNoise(p) + 0.985) / 2)
+		return unit((float64(1.59*perlinNoise(p)) + 0.985) / 2)
 	}
 	return unit((latticeNoise(p) + 1.05242) * 0.48985582)
 }
@@ -53,12 +53,14 @@ func split(v float64) (cell int, offset, weight float64) {
 	return whole(floor), offset, offset * offset * (3 - 2*offset)
 }
 
-func (c *corner) at(x, y, z float64) float64 { return c.base + c.x*x + c.y*y + c.z*z }
+func (c *corner) at(x, y, z float64) float64 {
+	return c.base + float64(c.x*x) + float64(c.y*y) + float64(c.z*z)
+}
 
 // edge blends the two corners of a cell's edge along z.
 func edge(near, far *corner, x, y, z, weight float64) float64 {
 	a := near.at(x, y, z)
-	return a + (far.at(x, y, z-1)-a)*weight
+	return a + float64((far.at(x, y, z-1)-a)*weight)
 }
 
 // latticeNoise is the first component of [VectorNoise].
@@ -128,7 +130,7 @@ func NewTurbulence(amount geom.Vec) *Turbulence {
 func (t *Turbulence) Scalar(p geom.Vec, g Generator) float64 {
 	sum, scale, weight := unit(g.octave(p)), t.Lambda, t.Omega
 	for range t.Octaves - 1 {
-		sum += weight * g.octave(p.Scale(scale))
+		sum += float64(weight * g.octave(p.Scale(scale)))
 		scale, weight = scale*t.Lambda, weight*t.Omega
 	}
 	return sum

@@ -48,7 +48,7 @@ func (Granite) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 		if *in.Noise != Clipped {
 			crease = min(0.5, 2*crease)
 		}
-		sum += weight * crease
+		sum += float64(weight * crease)
 		scale, weight = scale*2, weight/2
 	}
 	return sum
@@ -61,7 +61,7 @@ type Wrinkles struct{}
 func (Wrinkles) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 	sum, weight := 0.0, 0.5
 	for range 10 {
-		sum += weight * unit(in.Noise.octave(p))
+		sum += float64(weight * unit(in.Noise.octave(p)))
 		p, weight = p.Scale(2), weight/2
 	}
 	return sum
@@ -85,7 +85,7 @@ func (a Agate) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 	if octaves == nil {
 		octaves = NewTurbulence(geom.Vec{})
 	}
-	return geom.Pow(unit((1+sinTurns(1.3*a.Swirl*octaves.Scalar(p, *in.Noise)+1.1*p.Z))/2), 0.77)
+	return geom.Pow(unit((1+sinTurns(float64(1.3*a.Swirl*octaves.Scalar(p, *in.Noise))+float64(1.1*p.Z)))/2), 0.77)
 }
 
 // Marble is bands across x, shifted by the pattern's turbulence.
@@ -112,5 +112,5 @@ func (Wood) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 		bend := p.Add(t.Vector(p)).Mul(t.Amount)
 		x, y = x+sinTurns(bend.X), y+sinTurns(bend.Y)
 	}
-	return math.Sqrt(x*x + y*y)
+	return math.Sqrt(float64(x*x) + float64(y*y))
 }

@@ -87,8 +87,8 @@ func (pat *Pattern) Locate(p geom.Vec) geom.Vec {
 func (pat *Pattern) Value(p geom.Vec, site *Site) float64 {
 	v := pat.Field.Value(p, pat, *site)
 	if pat.Frequency != 0 {
-		if v = v*pat.Frequency + pat.Phase; v >= period || v <= -period {
-			v -= period * math.Trunc(v/period)
+		if v = float64(v*pat.Frequency) + pat.Phase; v >= period || v <= -period {
+			v -= float64(period * math.Trunc(v/period))
 		}
 	}
 	if v < 0 {
@@ -112,7 +112,7 @@ func (pat *Pattern) Value(p geom.Vec, site *Site) float64 {
 // At returns the pattern's value at a point of the outer space, away from any surface.
 func (pat *Pattern) At(p geom.Vec) float64 { return pat.Value(pat.Locate(p), &Site{Point: p}) }
 
-func fraction(v float64) float64 { return v - math.Floor(v) }
+func fraction(v float64) float64 { return float64(v) - float64(math.Floor(v)) }
 
 func triangle(v float64) float64 { return 1 - math.Abs(2*fraction(v)-1) }
 

@@ -63,7 +63,7 @@ func (c Corner) length(a, b float64) float64 {
 	case Cut:
 		return a + b
 	case Rounded:
-		return math.Sqrt(a*a + b*b)
+		return math.Sqrt(float64(a*a) + float64(b*b))
 	}
 	return max(a, b)
 }
@@ -126,7 +126,7 @@ func (t *paving) turnsToBorder(i, j, spoke, step int) int {
 // onTriangles also serves hexagons, whose borders lie on the same grid.
 func (v Pavement) onTriangles(t *paving, x, y float64) float64 {
 	y *= 2 / sqrt3
-	x -= y / 2
+	x -= float64(y / 2)
 	i, j := whole(math.Floor(x)), whole(math.Floor(y))
 	x, y = fraction(x), fraction(y)
 	// The triangle's corners, anticlockwise, with the spoke that leads to the next and the point's weights.
@@ -151,26 +151,26 @@ func (v Pavement) onTriangles(t *paving, x, y float64) float64 {
 // The tile reaches so many more triangles round the corner beyond each.
 func (v Pavement) atTriangleCorner(beyondA, beyondB int, a, b float64) float64 {
 	const height = sqrt3 / 2
-	length := func(a, b float64) float64 { return math.Sqrt(a*a + a*b + b*b) }
+	length := func(a, b float64) float64 { return math.Sqrt(float64(a*a) + float64(a*b) + float64(b*b)) }
 	switch {
 	case beyondA == 6:
 		return 0
 	case beyondA > 0 && v.Notches == Cut:
-		return 1 - 3*(max(a, b)+min(a, b)/2)
+		return 1 - float64(3*(max(a, b)+float64(min(a, b)/2)))
 	case beyondA > 0 && v.Notches == Rounded:
-		return 1 - 3*length(a, b)
+		return 1 - float64(3*length(a, b))
 	case beyondA > 0:
-		return 1 - 3*(a+b)
+		return 1 - float64(3*(a+b))
 	case beyondB == 0 && v.Tips == Cut:
-		return max(2-3*(a+b), 1-3*min(a, b))
-	case beyondB == 0 && v.Tips == Rounded && max(a, b)+min(a, b)/2 < 0.5:
+		return max(2-float64(3*(a+b)), 1-float64(3*min(a, b)))
+	case beyondB == 0 && v.Tips == Rounded && max(a, b)+float64(min(a, b)/2) < 0.5:
 		return 3 / height * length(a-1.0/3, b-1.0/3)
 	case beyondB == 0:
-		return 1 - 3*min(a, b)
+		return 1 - float64(3*min(a, b))
 	case beyondB == 1 && v.Bends == Cut:
-		return max(1-3*b, 2-4*(a/2+b))
-	case beyondB == 1 && v.Bends == Rounded && a+b/2 < 0.5:
-		return 3/height*length(a, b-1) - 2
+		return max(1-float64(3*b), 2-float64(4*(float64(a/2)+b)))
+	case beyondB == 1 && v.Bends == Rounded && a+float64(b/2) < 0.5:
+		return float64(3/height*length(a, b-1)) - 2
 	}
-	return 1 - 3*b
+	return 1 - float64(3*b)
 }

@@ -13,13 +13,15 @@ const (
 	kiteTiling
 )
 
+// The widths of the bevels, as measured from POV-Ray.
 const (
-	sin36           = 0.5877852522924731
-	pentagonBevel   = sin36 / 2
-	rhombBevel      = 0.2918
-	kiteBevel       = sin36 / (math.Phi * math.Phi)
-	pentagonSpacing = math.Phi / (2 * sin36) // between the centres of two that share a side
+	pentagonBevel = 0.29180
+	kiteBevel     = 0.22427
+	rhombBevel    = 0.29155
 )
+
+// pentagonSpacing lies between the centres of two pentagons that share a side: cot 36°.
+const pentagonSpacing = 1.3763819204711736
 
 // A halfTile is one of Robinson's triangles: half of a kite or a dart, or of a thin or a thick rhomb.
 // Splitting the halves of one of these tilings gives those of the other
@@ -38,7 +40,9 @@ func golden(a, b geom.Vec2) geom.Vec2 {
 }
 
 // twiceArea is positive if a, b and c run anticlockwise.
-func twiceArea(a, b, c geom.Vec2) float64 { return (b.X-a.X)*(c.Y-a.Y) - (b.Y-a.Y)*(c.X-a.X) }
+func twiceArea(a, b, c geom.Vec2) float64 {
+	return float64((b.X-a.X)*(c.Y-a.Y)) - float64((b.Y-a.Y)*(c.X-a.X))
+}
 
 func sameSide(a, b, p, q geom.Vec2) bool { return (twiceArea(a, b, p) > 0) == (twiceArea(a, b, q) > 0) }
 
@@ -136,7 +140,7 @@ var rhombPentagons = sync.OnceValue(func() [2][]tile {
 		tiles := []tile{regular(touchesFive, 5, 0, 0, links[0].angle)}
 		for _, next := range links {
 			sin, cos := geom.Sincos(geom.Radians(next.angle))
-			at = geom.Vec2{X: at.X + pentagonSpacing*cos, Y: at.Y + pentagonSpacing*sin}
+			at = geom.Vec2{X: at.X + float64(pentagonSpacing*cos), Y: at.Y + float64(pentagonSpacing*sin)}
 			tiles = append(tiles, regular(next.kind, 5, at.X, at.Y, next.angle+180))
 		}
 		return tiles
@@ -151,7 +155,7 @@ var rhombPentagons = sync.OnceValue(func() [2][]tile {
 func pentagonValue(p geom.Vec2) float64 {
 	t := sunRhombAt(p, pentagonSpacing*math.Phi*math.Phi)
 	along := geom.V(t.b.X-t.a.X, t.b.Y-t.a.Y, 0).Unit()
-	p = geom.Vec2{X: along.X*(p.X-t.a.X) + along.Y*(p.Y-t.a.Y), Y: distanceToLine(t.a, t.b, p)}
+	p = geom.Vec2{X: float64(along.X*(p.X-t.a.X)) + float64(along.Y*(p.Y-t.a.Y)), Y: distanceToLine(t.a, t.b, p)}
 	pentagons, gap := rhombPentagons()[0], diamond
 	if t.obtuse {
 		pentagons = rhombPentagons()[1]

@@ -61,10 +61,10 @@ type Spiral struct {
 
 // Value implements [Field].
 func (s Spiral) Value(p geom.Vec, in *Pattern, _ Site) float64 {
-	radius := math.Sqrt(p.X*p.X + p.Y*p.Y)
+	radius := math.Sqrt(float64(p.X*p.X) + float64(p.Y*p.Y))
 	v := p.Z + radius + in.shift(p)
 	if radius > 0 {
-		v += s.Arms * fraction(geom.Atan2(p.Y, p.X)/(2*math.Pi)+0.25)
+		v += float64(s.Arms * fraction(geom.Atan2(p.Y, p.X)/(2*math.Pi)+0.25))
 	}
 	if s.Ringed {
 		return triangle(v) + triangle(radius)
@@ -89,7 +89,7 @@ func (f Falloff) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 	case Planar:
 		return unit(1 - math.Abs(p.Y))
 	case Cylindrical:
-		return unit(1 - math.Sqrt(p.X*p.X+p.Z*p.Z))
+		return unit(1 - math.Sqrt(float64(p.X*p.X)+float64(p.Z*p.Z)))
 	case Spherical:
 		return unit(1 - p.Len())
 	}
@@ -102,7 +102,7 @@ type Quilted struct{ Control0, Control1 float64 }
 func (q Quilted) swell(p geom.Vec) geom.Vec {
 	offset := p.Sub(floor(p)).Sub(geom.Splat(0.5))
 	s := offset.Len()
-	return offset.Scale(2 / sqrt3 * (s*s*s + 3*s*(1-s)*((1-s)*q.Control0+s*q.Control1)))
+	return offset.Scale(2 / sqrt3 * (float64(s*s*s) + float64(3*s*(1-s)*(float64((1-s)*q.Control0)+float64(s*q.Control1)))))
 }
 
 // Value implements [Field].

@@ -25,9 +25,9 @@ type Ripples struct {
 
 func (r Ripples) height(source *WaveSource, distance float64, in *Pattern) float64 {
 	if r.Swell {
-		return sinTurns(in.Frequency*source.Frequency*distance+in.Phase) / source.Frequency
+		return sinTurns(float64(in.Frequency*source.Frequency*distance)+in.Phase) / source.Frequency
 	}
-	return sinTurns(in.Frequency*distance + in.Phase)
+	return sinTurns(float64(in.Frequency*distance) + in.Phase)
 }
 
 // Value implements [Field].

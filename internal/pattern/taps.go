@@ -29,7 +29,7 @@ func (t *taps) place(kind Interpolation, v float64, size int, wrap bool) {
 		t.count, t.weight[0] = 1, 1
 	case CatmullRom:
 		first, t.count = first-1, 4
-		t.weight = [4]float64{-f * (1 - f) * (1 - f) / 2, 1 + f*f*(1.5*f-2.5), f * (0.5 + f*(2-1.5*f)), -f * f * (1 - f) / 2}
+		t.weight = [4]float64{-f * (1 - f) * (1 - f) / 2, 1 + float64(f*f*(float64(1.5*f)-2.5)), f * (0.5 + float64(f*(2-float64(1.5*f)))), -f * f * (1 - f) / 2}
 	default:
 		t.count, t.weight[0], t.weight[1] = 2, 1-f, f
 	}

@@ -44,7 +44,7 @@ type tile struct {
 func (t *tile) depth(p geom.Vec2) float64 {
 	depth := math.Inf(1)
 	for _, s := range t.sides {
-		depth = min(depth, s.reach-s.normal.X*p.X-s.normal.Y*p.Y)
+		depth = min(depth, s.reach-float64(s.normal.X*p.X)-float64(s.normal.Y*p.Y))
 	}
 	return depth
 }
@@ -54,7 +54,7 @@ func regular(kind, corners int, x, y, facing float64) tile {
 	t, apothem := tile{kind: kind}, 0.5/geom.Tan(math.Pi/float64(corners))
 	for i := range corners {
 		sin, cos := geom.Sincos(geom.Radians(facing + float64(360*i/corners)))
-		t.sides = append(t.sides, side{geom.Vec2{X: cos, Y: sin}, cos*x + sin*y + apothem})
+		t.sides = append(t.sides, side{geom.Vec2{X: cos, Y: sin}, float64(cos*x) + float64(sin*y) + apothem})
 	}
 	return t
 }
@@ -65,7 +65,7 @@ func polygon(kind int, xy ...float64) tile {
 	for i := 0; i < len(xy); i += 2 {
 		next := (i + 2) % len(xy)
 		n := geom.V(xy[next+1]-xy[i+1], xy[i]-xy[next], 0).Unit()
-		t.sides = append(t.sides, side{geom.Vec2{X: n.X, Y: n.Y}, n.X*xy[i] + n.Y*xy[i+1]})
+		t.sides = append(t.sides, side{geom.Vec2{X: n.X, Y: n.Y}, float64(n.X*xy[i]) + float64(n.Y*xy[i+1])})
 	}
 	return t
 }
@@ -102,19 +102,19 @@ func periodic(ux, uy, vx, vy, bevel float64, tiles ...tile) periodicTiling {
 func (t *tile) moved(by geom.Vec2) tile {
 	moved := tile{kind: t.kind}
 	for _, s := range t.sides {
-		moved.sides = append(moved.sides, side{s.normal, s.reach + s.normal.X*by.X + s.normal.Y*by.Y})
+		moved.sides = append(moved.sides, side{s.normal, s.reach + float64(s.normal.X*by.X) + float64(s.normal.Y*by.Y)})
 	}
 	return moved
 }
 
 func (t *periodicTiling) point(a, b float64) geom.Vec2 {
-	return geom.Vec2{X: a*t.u.X + b*t.v.X, Y: a*t.u.Y + b*t.v.Y}
+	return geom.Vec2{X: float64(a*t.u.X) + float64(b*t.v.X), Y: float64(a*t.u.Y) + float64(b*t.v.Y)}
 }
 
 // touches reports false if a side of the tile shuts out the whole parallelogram.
 func (t *periodicTiling) touches(candidate tile) bool {
 	for _, s := range candidate.sides {
-		if min(0, s.normal.X*t.u.X+s.normal.Y*t.u.Y)+min(0, s.normal.X*t.v.X+s.normal.Y*t.v.Y) >= s.reach {
+		if min(0, float64(s.normal.X*t.u.X)+float64(s.normal.Y*t.u.Y))+min(0, float64(s.normal.X*t.v.X)+float64(s.normal.Y*t.v.Y)) >= s.reach {
 			return false
 		}
 	}
@@ -122,8 +122,8 @@ func (t *periodicTiling) touches(candidate tile) bool {
 }
 
 func (t *periodicTiling) value(p geom.Vec2) float64 {
-	area := t.u.X*t.v.Y - t.u.Y*t.v.X
-	p = t.point(fraction((p.X*t.v.Y-p.Y*t.v.X)/area), fraction((p.Y*t.u.X-p.X*t.u.Y)/area))
+	area := float64(t.u.X*t.v.Y) - float64(t.u.Y*t.v.X)
+	p = t.point(fraction((float64(p.X*t.v.Y)-float64(p.Y*t.v.X))/area), fraction((float64(p.Y*t.u.X)-float64(p.X*t.u.Y))/area))
 	kind, deepest := 0, math.Inf(-1)
 	for i := 0; i < len(t.tiles) && deepest <= 0; i++ {
 		if depth := t.tiles[i].depth(p); depth > deepest {

@@ -67,7 +67,7 @@ func (v Voxels) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 		for j := range ys.count {
 			row, weight := (zs.index[k]*size[1]+ys.index[j])*size[0], zs.weight[k]*ys.weight[j]
 			for i := range xs.count {
-				sum += weight * xs.weight[i] * v.Grid.sample(row+xs.index[i])
+				sum += float64(weight * xs.weight[i] * v.Grid.sample(row+xs.index[i]))
 			}
 		}
 	}

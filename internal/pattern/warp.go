@@ -17,7 +17,7 @@ type Repeat struct {
 // Warp implements [Warp].
 func (r *Repeat) Warp(p geom.Vec) geom.Vec {
 	number := math.Floor(p.Axis(r.Axis) / r.Width)
-	along := p.Axis(r.Axis) - number*r.Width
+	along := p.Axis(r.Axis) - float64(number*r.Width)
 	if whole(number)&1 == 1 {
 		p = p.Mul(r.Flip)
 		if r.Flip.Axis(r.Axis) < 0 {
@@ -82,7 +82,7 @@ func (kind Projection) project(p geom.Vec, majorRadius float64) geom.Vec {
 	if kind == OnPlane {
 		return p
 	}
-	u, fromAxis := azimuth(p), math.Sqrt(p.X*p.X+p.Z*p.Z)
+	u, fromAxis := azimuth(p), math.Sqrt(float64(p.X*p.X)+float64(p.Z*p.Z))
 	switch kind {
 	case OnCylinder:
 		return geom.V(u, p.Y, fromAxis)
@@ -90,7 +90,7 @@ func (kind Projection) project(p geom.Vec, majorRadius float64) geom.Vec {
 		return geom.V(u, 0.5+geom.Atan2(p.Y, fromAxis)/math.Pi, p.Len())
 	}
 	out := fromAxis - majorRadius
-	return geom.V(u, 0.5+geom.Atan2(p.Y, out)/(2*math.Pi), math.Sqrt(out*out+p.Y*p.Y))
+	return geom.V(u, 0.5+geom.Atan2(p.Y, out)/(2*math.Pi), math.Sqrt(float64(out*out)+float64(p.Y*p.Y)))
 }
 
 // Wrap lays a flat pattern onto a surface.
@@ -115,7 +115,7 @@ func (w *Wrap) Warp(p geom.Vec) geom.Vec {
 		}
 	}
 	o := w.Orientation
-	return geom.V(o.X*q.Z+(o.Y+o.Z)*q.X, (o.X+o.Z)*q.Y-o.Y*q.Z, -o.X*q.X+o.Y*q.Y+o.Z*q.Z)
+	return geom.V(float64(o.X*q.Z)+float64((o.Y+o.Z)*q.X), float64((o.X+o.Z)*q.Y)-float64(o.Y*q.Z), float64(-o.X*q.X)+float64(o.Y*q.Y)+float64(o.Z*q.Z))
 }
 
 // CubeWrap folds a cross in the unit square round each cube about the origin.
