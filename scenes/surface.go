@@ -30,6 +30,7 @@ type Surface struct {
 	Importance float64 // likewise
 
 	form        form          `hash:"-"`
+	smoothed    bool          `hash:"-"` // facets has normals at its corners
 	facing      float64       `hash:"-"` // -1 if the normals that the tree finds point inwards, else 1
 	faceNormals *[6]geom.Vec  `hash:"-"` // if form is asCube
 	facets      shape.Faceted `hash:"-"` // if form is asTriangles

@@ -12,9 +12,8 @@ import (
 type World struct {
 	Surfaces []Surface
 
-	index   index  // of all surfaces, or of those that changed since kept was built
-	kept    *index // taken over from an earlier world; nil if there is none
-	filling solid  // its parts are the solids of bodies
+	indexes []*index // one, or one kept from an earlier world and one of what has changed since
+	filling solid    // its parts are the solids of bodies
 	bodies  []*Body
 }
 
@@ -107,12 +106,10 @@ func (w *World) Sight(r geom.Ray, tMax float64, hidden Flags) Sight {
 }
 
 func (w *World) search(q *bvh.Query, visit func(owner int)) {
-	if w.kept != nil {
-		q.Tags = w.kept.tags
-		w.kept.tree.Search(q, visit)
+	for _, x := range w.indexes {
+		q.Tags = x.tags
+		x.tree.Search(q, visit)
 	}
-	q.Tags = w.index.tags
-	w.index.tree.Search(q, visit)
 }
 
 // orientCube sets the normals of a hit that the tree found on a box.
@@ -126,14 +123,17 @@ var cubeNormals = [6]geom.Vec{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}, {Z: -1}, {Z: 1}}
 
 // orientTriangle sets the normals of a hit that the tree found on a triangle.
 func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
-	hit.Normal = q.Normal.Scale(s.facing / q.Normal.Len())
-	local := s.Transform.Forward.Transposed(hit.Normal)
+	normal, l := q.Normal.Scale(s.facing), &hit.Local
+	l.T, l.Normal, l.Shading, l.Part, l.At = q.T, s.Transform.Forward.Transposed(normal), geom.Vec{}, q.Part(), q.At
 	if s.Flags&Inverted != 0 {
-		local = local.Neg()
+		l.Normal = l.Normal.Neg()
 	}
-	l := &hit.Local
-	l.T, l.Normal, l.Shading, l.Part, l.At = q.T, local, s.facets.Smoothed(q.Part(), q.At), q.Part(), q.At
-	s.smooth(hit)
+	normal = normal.Scale(1 / normal.Len())
+	hit.Normal, hit.Shading = normal, normal
+	if s.smoothed {
+		l.Shading = s.facets.Smoothed(l.Part, l.At)
+		s.smooth(hit)
+	}
 }
 
 // BodiesAt appends the bodies that hold p.

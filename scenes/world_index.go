@@ -1,7 +1,6 @@
 package scenes
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -54,6 +53,7 @@ func (w *World) chooseForms() {
 			}
 		case shape.Faceted:
 			if mesh, _ := kind.(*shape.Mesh); uses[mesh] <= 1 || uses[mesh]*kind.FaceCount() <= copyLimit {
+				s.smoothed = kind.IsSmooth()
 				// Corners change their winding in a mirror.
 				s.form, s.facets, s.facing = asTriangles, kind, s.facing*math.Copysign(1, s.Transform.Forward.Determinant())
 			}
@@ -70,23 +70,28 @@ func (s *Surface) primitives() int {
 }
 
 func (w *World) buildIndex(previous *World) {
-	w.index = index{tags: make([]uint32, len(w.Surfaces)), surfaces: w.Surfaces}
+	fresh := &index{tags: make([]uint32, len(w.Surfaces)), surfaces: w.Surfaces}
 	for i := range w.Surfaces {
-		w.index.tags[i] = uint32(w.Surfaces[i].Flags)
+		fresh.tags[i] = uint32(w.Surfaces[i].Flags)
 		if !w.Surfaces[i].Opaque {
-			w.index.tags[i] |= bvh.SeeThrough
+			fresh.tags[i] |= bvh.SeeThrough
 		}
 	}
+	var kept *index
 	if previous != nil {
-		w.kept = w.index.keep(cmp.Or(previous.kept, &previous.index))
+		kept = fresh.keep(previous.indexes[0])
 	}
 	contents := bvh.Contents{Items: make([]bvh.Item, 0, len(w.Surfaces))}
 	for i := range w.Surfaces {
-		if w.kept == nil || w.kept.tags[i]&stale != 0 {
+		if kept == nil || kept.tags[i]&stale != 0 {
 			w.Surfaces[i].addTo(&contents)
 		}
 	}
-	w.index.tree = bvh.Build(contents)
+	if kept != nil {
+		w.indexes = append(w.indexes, kept)
+	}
+	fresh.tree = bvh.Build(contents)
+	w.indexes = append(w.indexes, fresh)
 }
 
 // keep returns old with the tags of x, and its changed surfaces stale. It returns

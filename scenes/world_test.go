@@ -203,7 +203,7 @@ func TestReuseLeavesHitsAlone(t *testing.T) {
 		objects[9].Flags ^= Flags(frame%2) * NoShadow
 		objects[3].Shape.(*shape.Mesh).Vertices[100][0] += float32(frame) / 10
 		reused, fresh := NewWorld(objects, previous), NewWorld(objects, nil)
-		if kept := reused.kept != nil; kept != wantKept {
+		if kept := len(reused.indexes) == 2; kept != wantKept {
 			t.Errorf("frame %d: kept = %v", frame, kept)
 		}
 		for range 10000 {
@@ -267,5 +267,21 @@ func BenchmarkMillionInstances(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		NewWorld(objects, nil)
+	}
+}
+
+func BenchmarkBallsOverAPlane(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	objects := []*Object{placed(shape.Plane{}, geom.Splat(1), geom.Vec{Y: -3})}
+	for range 2000 {
+		objects = append(objects, ballAt(normalVec(rng), 0.1))
+	}
+	w, rays := NewWorld(objects, nil), make([]geom.Ray, 1<<14)
+	for i := range rays {
+		rays[i] = geom.Ray{Origin: normalVec(rng), Dir: normalVec(rng).Unit()}
+	}
+	var hit Hit
+	for i := 0; b.Loop(); i++ {
+		w.Intersect(rays[i%len(rays)], forever, 0, &hit)
 	}
 }

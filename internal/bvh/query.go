@@ -90,7 +90,13 @@ func (t *Tree) Search(q *Query, visit func(owner int)) {
 	if len(t.nodes) > 0 && !q.Blocked {
 		var stack [2 * 32]uint32 // enough for most rays, and quick to clear
 		q.top = 0
-		if next := t.step(q, stack[:]); next != done {
+		var next ref
+		if UseAssembly && haveAssembly { // step, without its call
+			next = advanceAVX2(t, q, stack[:])
+		} else {
+			next = t.advance(q, stack[:])
+		}
+		if next != done {
 			t.resume(q, stack[:], next, visit)
 		}
 	}
@@ -103,6 +109,13 @@ func (t *Tree) Search(q *Query, visit func(owner int)) {
 	case wideKind:
 		t.wides[q.leaf.index()].describe(q)
 	}
+}
+
+func (t *Tree) step(q *Query, stack []uint32) ref {
+	if UseAssembly && haveAssembly {
+		return advanceAVX2(t, q, stack)
+	}
+	return t.advance(q, stack)
 }
 
 // resume deals with what interrupts a walk, until the walk is done.
@@ -136,6 +149,7 @@ func (p *packet[F]) describe(q *Query) {
 	b := widen(x[1][lane], y[1][lane], z[1][lane])
 	c := widen(x[2][lane], y[2][lane], z[2][lane])
 	q.Normal = c.Sub(a).Cross(b.Sub(a))
-	q.At = geom.Vec2{X: q.weights[0] / q.weights[2], Y: q.weights[1] / q.weights[2]}
+	share := 1 / q.weights[2]
+	q.At = geom.Vec2{X: float64(q.weights[0] * share), Y: float64(q.weights[1] * share)}
 	q.leaf = 0
 }

@@ -6,13 +6,6 @@ import "golang.org/x/sys/cpu"
 
 var haveAssembly = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
-func (t *Tree) step(q *Query, stack []uint32) ref {
-	if UseAssembly && haveAssembly {
-		return advanceAVX2(t, q, stack)
-	}
-	return t.advance(q, stack)
-}
-
 // advanceAVX2 is [Tree.advance] in assembly.
 //
 //go:noescape

@@ -78,18 +78,24 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
 	ADDQ         DX, DX
 	LEAQ         -32(CX)(DX*1), BX
 	MOVQ         BX, 8(SP)
-	CMPQ         Query_top+0(AX), $0x00
-	JNE          enter
+	VBROADCASTSD Query_tMin+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, (SP)
+	VBROADCASTSD Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, 4(SP)
+	MOVQ         Query_top+0(AX), BX
+	LEAQ         (CX)(BX*4), CX
+	TESTQ        BX, BX
+	JNZ          resume
 	MOVL         $0xffffffff, (CX)
-	MOVL         $0x00000000, 4(CX)
 	MOVL         $0xff800000, (CX)(DX*1)
-	MOVL         $0xff800000, 4(CX)(DX*1)
-	MOVQ         $0x00000002, Query_top+0(AX)
-	MOVQ         t+0(FP), BX
-	VBROADCASTSD Tree_center+16(BX), Y0
-	VBROADCASTSD Tree_center+0(BX), Y1
+	ADDQ         $0x04, CX
+	MOVQ         t+0(FP), SI
+	VBROADCASTSD Tree_center+16(SI), Y0
+	VBROADCASTSD Tree_center+0(SI), Y1
 	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD Tree_center+8(BX), Y1
+	VBROADCASTSD Tree_center+8(SI), Y1
 	VBLENDPD     $0x02, Y1, Y0, Y0
 	VBROADCASTSD Query_Origin+16(AX), Y1
 	VBROADCASTSD Query_Origin+0(AX), Y2
@@ -131,65 +137,55 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $304-44
 	VPSRLD       $0x1f, X0, X0
 	VPSLLD       $0x05, X0, X0
 	VMOVUPS      X0, Query_view+view_nearSide+0(AX)
-	VMOVMSKPD    Y1, SI
-	ANDL         $0x07, SI
-	IMUL3L       $0x03, SI, SI
-	MOVL         $0x00000018, DI
+	VMOVMSKPD    Y1, DI
+	ANDL         $0x07, DI
+	IMUL3L       $0x03, DI, DI
+	MOVL         $0x00000018, R8
 	CMPB         Query_Any+0(AX), $0x00
-	CMOVLNE      DI, SI
-	MOVL         SI, Query_view+view_orderShift+0(AX)
-	MOVQ         Tree_packets+8(BX), SI
-	ADDQ         Tree_wides+8(BX), SI
+	CMOVLNE      R8, DI
+	MOVL         DI, Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(SI), DI
+	ADDQ         Tree_wides+8(SI), DI
 	JZ           enter
-	MOVQ         $0x7ffffffffffffffc, BX
-	MOVQ         BX, DI
-	ANDQ         Query_Dir+0(AX), DI
-	MOVQ         BX, SI
-	ANDQ         Query_Dir+8(AX), SI
-	ORQ          $0x01, SI
-	CMPQ         SI, DI
-	CMOVQHI      SI, DI
-	MOVQ         BX, SI
-	ANDQ         Query_Dir+16(AX), SI
-	ORQ          $0x02, SI
-	CMPQ         SI, DI
-	CMOVQHI      SI, DI
+	MOVQ         $0x7ffffffffffffffc, SI
+	MOVQ         SI, R8
+	ANDQ         Query_Dir+0(AX), R8
+	MOVQ         SI, DI
+	ANDQ         Query_Dir+8(AX), DI
+	ORQ          $0x01, DI
+	CMPQ         DI, R8
+	CMOVQHI      DI, R8
+	MOVQ         SI, DI
+	ANDQ         Query_Dir+16(AX), DI
+	ORQ          $0x02, DI
+	CMPQ         DI, R8
+	CMOVQHI      DI, R8
+	ANDQ         $0x03, R8
+	LEAQ         (R8)(R8*1), SI
+	MOVQ         $0x00000009, DI
+	SHRXQ        SI, DI, DI
 	ANDQ         $0x03, DI
-	LEAQ         (DI)(DI*1), BX
-	MOVQ         $0x00000009, SI
-	SHRXQ        BX, SI, SI
-	ANDQ         $0x03, SI
-	MOVQ         SI, BX
-	XORQ         DI, BX
-	XORQ         $0x03, BX
+	MOVQ         DI, SI
+	XORQ         R8, SI
+	XORQ         $0x03, SI
 	VMOVSD       one<>+0(SB), X0
-	VDIVSD       Query_Dir+0(AX)(DI*8), X0, X0
+	VDIVSD       Query_Dir+0(AX)(R8*8), X0, X0
 	VMOVSD       X0, Query_view+view_shear+16(AX)
-	MOVQ         SI, Query_view+view_axes+0(AX)
-	VMOVSD       Query_Origin+0(AX)(SI*8), X1
-	VMOVSD       X1, Query_view+view_origin+0(AX)
-	VMULSD       Query_Dir+0(AX)(SI*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+0(AX)
-	MOVQ         BX, Query_view+view_axes+8(AX)
-	VMOVSD       Query_Origin+0(AX)(BX*8), X1
-	VMOVSD       X1, Query_view+view_origin+8(AX)
-	VMULSD       Query_Dir+0(AX)(BX*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+8(AX)
-	MOVQ         DI, Query_view+view_axes+16(AX)
+	MOVQ         DI, Query_view+view_axes+0(AX)
 	VMOVSD       Query_Origin+0(AX)(DI*8), X1
+	VMOVSD       X1, Query_view+view_origin+0(AX)
+	VMULSD       Query_Dir+0(AX)(DI*8), X0, X1
+	VMOVSD       X1, Query_view+view_shear+0(AX)
+	MOVQ         SI, Query_view+view_axes+8(AX)
+	VMOVSD       Query_Origin+0(AX)(SI*8), X1
+	VMOVSD       X1, Query_view+view_origin+8(AX)
+	VMULSD       Query_Dir+0(AX)(SI*8), X0, X1
+	VMOVSD       X1, Query_view+view_shear+8(AX)
+	MOVQ         R8, Query_view+view_axes+16(AX)
+	VMOVSD       Query_Origin+0(AX)(R8*8), X1
 	VMOVSD       X1, Query_view+view_origin+16(AX)
 
 enter:
-	MOVQ         Query_top+0(AX), BX
-	LEAQ         (CX)(BX*4), CX
-	VBROADCASTSD Query_tMin+0(AX), Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVSS       X0, (SP)
-	VBROADCASTSD Query_Limit+0(AX), Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVSS       X0, 4(SP)
-
-resume:
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_nodes+0(SI), SI
 	VBROADCASTSS Query_view+view_nearOrigin+0(AX), Y0
@@ -212,15 +208,6 @@ resume:
 	XORL         $0x20, R12
 	VBROADCASTSS (SP), Y9
 	VBROADCASTSS 4(SP), Y10
-
-pop:
-	SUBQ     $0x04, CX
-	VMOVSS   (CX)(DX*1), X11
-	VUCOMISS X10, X11
-	JHI      pop
-	MOVL     (CX), BX
-	TESTB    $0x07, BL
-	JNZ      leaf
 
 node:
 	CMPQ         CX, 8(SP)
@@ -268,6 +255,26 @@ node:
 	LEAQ         -4(CX)(R13*4), CX
 	TESTB        $0x07, BL
 	JZ           node
+	JMP          leaf
+
+pop:
+	SUBQ     $0x04, CX
+	VMOVSS   (CX)(DX*1), X11
+	VUCOMISS 4(SP), X11
+	JHI      pop
+	MOVL     (CX), BX
+	TESTB    $0x07, BL
+	JZ       node
+	JMP      leaf
+
+resume:
+	SUBQ     $0x04, CX
+	VMOVSS   (CX)(DX*1), X0
+	VUCOMISS 4(SP), X0
+	JHI      resume
+	MOVL     (CX), BX
+	TESTB    $0x07, BL
+	JZ       enter
 
 leaf:
 	MOVL BX, SI

@@ -4,4 +4,4 @@ package bvh
 
 const haveAssembly = false
 
-func (t *Tree) step(q *Query, stack []uint32) ref { return t.advance(q, stack) }
+func advanceAVX2(t *Tree, q *Query, stack []uint32) ref { return t.advance(q, stack) }

@@ -82,6 +82,9 @@ func (m *Mesh) Describe(face int, at geom.Vec2, hit *Hit) {
 	hit.Normal, hit.Shading, hit.Part, hit.At = c.Sub(a).Cross(b.Sub(a)), m.Smoothed(face, at), face, at
 }
 
+// IsSmooth implements [Faceted].
+func (m *Mesh) IsSmooth() bool { return m.Normals != nil }
+
 // Smoothed implements [Faceted].
 func (m *Mesh) Smoothed(face int, at geom.Vec2) geom.Vec {
 	if m.Normals == nil {

@@ -16,6 +16,9 @@ type Faceted interface {
 	// Corners returns a face, whose normal lies along (c-a)×(b-a).
 	Corners(face int) (a, b, c geom.Vec)
 
+	// IsSmooth reports whether any face has normals at its corners.
+	IsSmooth() bool
+
 	// Smoothed returns Hit.Shading for a place on a face.
 	Smoothed(face int, at geom.Vec2) geom.Vec
 }
@@ -50,6 +53,12 @@ func (*Triangle) Smoothed(int, geom.Vec2) geom.Vec { return geom.Vec{} }
 func (tr *SmoothTriangle) Smoothed(_ int, at geom.Vec2) geom.Vec {
 	return blendCorners(tr.Normals[0], tr.Normals[1], tr.Normals[2], at)
 }
+
+// IsSmooth implements [Faceted].
+func (*Triangle) IsSmooth() bool { return false }
+
+// IsSmooth implements [Faceted].
+func (*SmoothTriangle) IsSmooth() bool { return true }
 
 func blendCorners(a, b, c geom.Vec, at geom.Vec2) geom.Vec {
 	return a.Scale(1-at.X-at.Y).AddScaled(b, at.X).AddScaled(c, at.Y)

@@ -95,38 +95,29 @@ func advance() {
 	ADDQ(w.half, w.half)
 	LEAQ(Mem{Base: w.top, Index: w.half, Scale: 1, Disp: -32}, w.next)
 	MOVQ(w.next, w.ceiling)
-	CMPQ(w.query("top"), U8(0))
-	JNE(LabelRef("enter"))
-	MOVL(U32(done), Mem{Base: w.top})
-	MOVL(U32(0), Mem{Base: w.top, Disp: 4})
-	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1})
-	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1, Disp: 4})
-	MOVQ(U32(2), w.query("top"))
-	w.prepare()
-
-	Label("enter")
-	LEAQ(Mem{Base: w.top, Index: copyOf(w.query("top"), GP64()), Scale: 4}, w.top)
 	VMOVSS(narrow(spread64(w.query("tMin"))), w.bounds)
 	VMOVSS(narrow(spread64(w.query("Limit"))), w.bounds.Offset(4))
+	MOVQ(w.query("top"), w.next)
+	LEAQ(Mem{Base: w.top, Index: w.next, Scale: 4}, w.top)
+	TESTQ(w.next, w.next)
+	JNZ(LabelRef("resume"))
+	MOVL(U32(done), Mem{Base: w.top})
+	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1})
+	ADDQ(U8(4), w.top)
+	w.prepare() // and next is 0, the root
 
-	Label("resume") // leaves need the registers, so the ray is loaded again after each
+	Label("enter") // leaves need the registers, so the ray is loaded again after them
 	ray := w.loadSlabRay()
-	Label("pop")
-	SUBQ(U8(4), w.top)
-	entry := XMM()
-	VMOVSS(Mem{Base: w.top, Index: w.half, Scale: 1}, entry)
-	VUCOMISS(ray.limit.AsX(), entry)
-	JHI(LabelRef("pop"))
-	MOVL(Mem{Base: w.top}, w.next.As32())
-	TESTB(U8(kindMask), w.next.As8())
-	JNZ(LabelRef("leaf"))
-
 	Label("node")
 	CMPQ(w.top, w.ceiling)
 	JHI(LabelRef("full"))
 	w.push(ray)
 	TESTB(U8(kindMask), w.next.As8())
 	JZ(LabelRef("node"))
+	JMP(LabelRef("leaf"))
+	w.pop("pop", "node")
+	JMP(LabelRef("leaf"))
+	w.pop("resume", "enter")
 
 	Label("leaf")
 	kind := GP32()
@@ -163,6 +154,19 @@ func advance() {
 	w.testPacket("packets", 4, VCVTPS2PD)
 	Label("wide")
 	w.testPacket("wides", 8, VMOVUPD)
+}
+
+// pop takes the first entry that is within the limit, and falls through unless it is a node.
+func (w walker) pop(label, ifNode string) {
+	Label(label)
+	SUBQ(U8(4), w.top)
+	entry := XMM()
+	VMOVSS(Mem{Base: w.top, Index: w.half, Scale: 1}, entry)
+	VUCOMISS(w.bounds.Offset(4), entry)
+	JHI(LabelRef(label))
+	MOVL(Mem{Base: w.top}, w.next.As32())
+	TESTB(U8(kindMask), w.next.As8())
+	JZ(LabelRef(ifNode))
 }
 
 // A slabRay is the ray as the nodes see it.
