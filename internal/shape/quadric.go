@@ -25,9 +25,11 @@ func (q *Quadric) form() geom.Affine {
 }
 
 // Bounds implements [Shape].
-func (q *Quadric) Bounds() geom.Box {
-	opposite := Quadric{q.Squares.Neg(), q.Mixed.Neg(), q.Linear.Neg(), -q.Constant}
-	return q.SolidBounds().Overlap(opposite.SolidBounds())
+func (q *Quadric) Bounds() geom.Box { return q.SolidBounds().Overlap(q.opposite().SolidBounds()) }
+
+// opposite returns the same surface with the solid on its other side.
+func (q *Quadric) opposite() *Quadric {
+	return &Quadric{q.Squares.Neg(), q.Mixed.Neg(), q.Linear.Neg(), -q.Constant}
 }
 
 // SolidBounds encloses the solid. It is finite for an ellipsoid, and across a
@@ -76,4 +78,46 @@ func (q *Quadric) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		}
 	}
 	return false
+}
+
+// narrowed encloses the part of the solid, or of its outside, that is in box.
+// Without mixed terms each axis adds a parabola of its own to the sum, and the
+// least that two of them can add limits the third.
+func (q *Quadric) narrowed(box geom.Box, outside bool) geom.Box {
+	if outside {
+		q = q.opposite()
+	}
+	if q.Mixed != (geom.Vec{}) {
+		return box.Overlap(q.SolidBounds())
+	}
+	var least [3]float64
+	for axis := range 3 {
+		least[axis] = leastOfParabola(q.Squares.Axis(axis), q.Linear.Axis(axis), box.Min.Axis(axis), box.Max.Axis(axis))
+	}
+	limits := geom.Everywhere()
+	for axis := range 3 {
+		rest, a := q.Constant+least[(axis+1)%3]+least[(axis+2)%3], q.Squares.Axis(axis)
+		if low, high := quadraticRoots(rest, q.Linear.Axis(axis), a); a > 0 && high-low < math.Inf(1) {
+			limits = geom.Box{Min: limits.Min.WithAxis(axis, low), Max: limits.Max.WithAxis(axis, high)}
+		} else if b := q.Linear.Axis(axis); a == 0 && b > 0 {
+			limits.Max = limits.Max.WithAxis(axis, -rest/b)
+		} else if a == 0 && b < 0 {
+			limits.Min = limits.Min.WithAxis(axis, -rest/b)
+		}
+	}
+	return box.Overlap(limits)
+}
+
+// leastOfParabola returns the least of a·x² + b·x from low to high, which may be infinite.
+func leastOfParabola(a, b, low, high float64) float64 {
+	switch {
+	case a > 0:
+		x := geom.Clamp(-b/(2*a), low, high)
+		return x * (a*x + b)
+	case a < 0:
+		return min(low*(a*low+b), high*(a*high+b))
+	case b != 0:
+		return min(b*low, b*high)
+	}
+	return 0
 }
