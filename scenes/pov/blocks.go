@@ -76,10 +76,3 @@ func declared[T any](p *parser) (value T, ok bool) {
 	}
 	return value, ok
 }
-
-// isDeclared reports whether the next token is a name whose value is a T.
-func isDeclared[T any](p *parser) bool {
-	t := p.peek()
-	_, ok := t.value.data.(T)
-	return ok && t.kind == nameToken
-}

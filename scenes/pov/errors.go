@@ -42,9 +42,9 @@ type Note struct {
 
 func (n Note) String() string {
 	if n.Pos.Line == 0 {
-		return "warning: " + n.Msg
+		return n.Msg
 	}
-	return fmt.Sprintf("%v: warning: %s", n.Pos, n.Msg)
+	return fmt.Sprintf("%v: %s", n.Pos, n.Msg)
 }
 
 // errFault is behind the error that any other panic is turned into.

@@ -49,14 +49,14 @@ func valueOf(n numeric) value      { return value{kind: numericValue, numeric: n
 func valueOfString(s string) value { return value{kind: stringValue, data: s} }
 
 func (v *value) describe() string {
-	switch {
-	case v.kind == unset:
+	switch v.kind {
+	case unset:
 		return "an element that was never set"
-	case v.kind == numericValue:
+	case numericValue:
 		return v.numeric.describe()
-	case v.kind == stringValue:
+	case stringValue:
 		return "a string"
-	case v.kind == macroValue:
+	case macroValue:
 		return "a macro"
 	}
 	return fmt.Sprintf("declared with '%s'", v.keyword.name)
