@@ -67,6 +67,9 @@ func (w *World) Intersect(r geom.Ray, tMax float64, hidden Flags, hit *Hit) bool
 	switch s.form {
 	case asCube:
 		s.orientCube(&q, hit)
+	case asBall:
+		hit.Local = shape.Hit{T: q.T, Normal: s.Transform.Inverse.Point(hit.Point)}
+		s.orient(hit)
 	case asTriangles:
 		s.orientTriangle(&q, hit)
 	default:

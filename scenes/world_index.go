@@ -15,6 +15,7 @@ type form uint8
 const (
 	asItem      form = iota // by its bounds; the shape tests the ray
 	asCube                  // tested within the walk
+	asBall                  // likewise
 	asTriangles             // copied to world space, and tested within the walk
 )
 
@@ -51,6 +52,8 @@ func (w *World) chooseForms() {
 			for face, normal := range cubeNormals {
 				s.faceNormals[face] = s.outwards(normal)
 			}
+		case shape.Sphere:
+			s.form = asBall
 		case shape.Faceted:
 			if mesh, _ := kind.(*shape.Mesh); uses[mesh] <= 1 || uses[mesh]*kind.FaceCount() <= copyLimit {
 				s.smoothed = kind.IsSmooth()
@@ -124,15 +127,15 @@ func (s *Surface) entersLike(other *Surface) bool {
 	case s.form == asItem:
 		return true
 	}
-	return s.Transform == other.Transform && (s.form == asCube || shape.SameFaces(s.facets, other.facets))
+	return s.Transform == other.Transform && (s.form != asTriangles || shape.SameFaces(s.facets, other.facets))
 }
 
 func (s *Surface) addTo(contents *bvh.Contents) {
 	switch s.form {
 	case asItem:
 		contents.Items = append(contents.Items, bvh.Item{Bounds: s.Bounds, Owner: s.Index})
-	case asCube:
-		contents.Cubes = append(contents.Cubes, bvh.Cube{Transform: &s.Transform, Owner: s.Index})
+	case asCube, asBall:
+		contents.Solids = append(contents.Solids, bvh.Solid{Transform: &s.Transform, Bounds: s.Bounds, Ball: s.form == asBall, Owner: s.Index})
 	case asTriangles:
 		mesh := bvh.Mesh{Faces: s.facets.FaceCount(), Corners: s.facets.Corners, Owner: s.Index}
 		if s.Transform != geom.Identity() {

@@ -114,6 +114,9 @@ func (s *solid) finish() *solid {
 	s.inside, s.outside = total, common
 	if s.all {
 		s.inside, s.outside = common, total
+		if !common.Finite() {
+			s.inside = common.Overlap(polytopeBounds(s.halfSpaces(nil)))
+		}
 	}
 	if len(s.loose) < len(s.parts) {
 		s.tree = bvh.New(boxes)

@@ -141,3 +141,26 @@ func BenchmarkTenThousandHoles(b *testing.B) {
 		w.Intersect(geom.Ray{Origin: from.Scale(5), Dir: from.Neg()}, forever, 0, &hit)
 	}
 }
+
+func TestPolyhedraOfPlanesAreBounded(t *testing.T) {
+	var planes []*Object
+	for i := range 8 {
+		normal := geom.BoxAround(geom.Vec{}, 1).Corner(i)
+		u, v := normal.Unit().Tangents()
+		stand, _ := geom.NewTransform(geom.Affine{X: u, Y: normal, Z: v, Offset: normal.Scale(1.0 / 3)})
+		planes = append(planes, &Object{Shape: shape.Plane{}, Transform: stand})
+	}
+	for name, by := range placings {
+		want := geom.EmptyBox()
+		for _, corner := range cubeNormals { // of the octahedron
+			want = want.Extend(by.Forward.Point(corner))
+		}
+		got := worldOf(carried(combined(Intersection, planes...), by)).Bounds()
+		if got.Union(want) != got || !(got.Size().Len() < 1.01*want.Size().Len()) {
+			t.Errorf("%s: bounds are %v, want %v", name, got, want)
+		}
+		if pyramid := worldOf(carried(combined(Intersection, planes[:4]...), by)); pyramid.Surfaces[0].Bounds.Finite() {
+			t.Errorf("%s: an endless pyramid has bounds %v", name, pyramid.Surfaces[0].Bounds)
+		}
+	}
+}

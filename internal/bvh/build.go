@@ -31,7 +31,7 @@ func Build(contents Contents) *Tree {
 	}
 	root := branch{box: enclose(primitives)}
 	splitter{rootArea: root.area()}.grow(&root, primitives)
-	b.sorted, b.cubes = primitives, make([]cube, 0, len(b.Cubes))
+	b.sorted, b.solids = primitives, make([]solid, 0, len(b.Solids))
 	b.nodes = allocate[node](root.countNodes(width) + 1)[:0]
 	b.layOut(&root)
 	b.packets, b.wides = fillPackets[float32](&b, b.inPackets), fillPackets[float64](&b, b.inWides)
@@ -55,7 +55,7 @@ func (c *Contents) median() geom.Vec {
 		}
 	}
 	sample(len(c.Items), func(i int) geom.Vec { return c.Items[i].Bounds.Center() })
-	sample(len(c.Cubes), func(i int) geom.Vec { return c.Cubes[i].Transform.Forward.Offset })
+	sample(len(c.Solids), func(i int) geom.Vec { return c.Solids[i].Transform.Forward.Offset })
 	for i := 0; i < len(c.Meshes); i += len(c.Meshes)/16 + 1 {
 		sample(c.Meshes[i].Faces, func(face int) geom.Vec {
 			corner, _, _ := c.Meshes[i].Corners(face)
@@ -71,7 +71,7 @@ func (c *Contents) median() geom.Vec {
 	return geom.V(xs[len(xs)/2], ys[len(ys)/2], zs[len(zs)/2])
 }
 
-// Fits reports whether a tree can bound something that lies in b. Cubes and
+// Fits reports whether a tree can bound something that lies in b. Solids and
 // triangles must fit; items that do not are offered to every ray.
 func Fits(b geom.Box) bool { return max(b.Min.MaxAbs(), b.Max.MaxAbs()) < farthest }
 
@@ -90,7 +90,7 @@ func (b *builder) primitives() []primitive {
 		starts[i+1] = starts[i] + m.Faces
 	}
 	faces := starts[len(b.Meshes)]
-	primitives := allocate[primitive](faces + len(b.Items) + len(b.Cubes))[:faces]
+	primitives := allocate[primitive](faces + len(b.Items) + len(b.Solids))[:faces]
 	inParallel(faces, func(low, high int) {
 		mesh, _ := slices.BinarySearch(starts, low+1)
 		mesh--
@@ -102,9 +102,8 @@ func (b *builder) primitives() []primitive {
 		}
 	})
 	primitives = slices.DeleteFunc(primitives, func(p primitive) bool { return p.source == done })
-	for i, c := range b.Cubes {
-		bounds := c.Transform.Forward.Box(geom.BoxAround(geom.Vec{}, 1))
-		primitives = append(primitives, primitive{box: b.padded(bounds), source: newRef(cubeKind, i)})
+	for i, s := range b.Solids {
+		primitives = append(primitives, primitive{box: b.padded(s.Bounds), source: newRef([2]ref{cubeKind, ballKind}[oneIf(s.Ball)], i)})
 	}
 	for _, item := range b.Items {
 		switch {
@@ -237,9 +236,9 @@ func (b *builder) leaf(count int) ref {
 	switch source := primitives[0].source; {
 	case source.kind() == itemKind:
 		return source
-	case source.kind() == cubeKind:
-		b.cubes = append(b.cubes, newCube(b.Cubes[source.index()]))
-		return newRef(cubeKind, len(b.cubes)-1)
+	case source.kind() == cubeKind || source.kind() == ballKind:
+		b.solids = append(b.solids, newSolid(b.Solids[source.index()]))
+		return newRef(source.kind(), len(b.solids)-1)
 	case slices.ContainsFunc(primitives, func(p primitive) bool { return p.source.kind() == wideKind }):
 		b.inWides = append(b.inWides, place)
 		return newRef(wideKind, len(b.inWides)-1)
@@ -248,8 +247,8 @@ func (b *builder) leaf(count int) ref {
 	return newRef(packetKind, len(b.inPackets)-1)
 }
 
-func newCube(from Cube) cube {
-	c, m := cube{owner: uint32(from.Owner)}, &from.Transform.Inverse
+func newSolid(from Solid) solid {
+	c, m := solid{owner: uint32(from.Owner)}, &from.Transform.Inverse
 	for i, column := range [4]geom.Vec{m.X, m.Y, m.Z, m.Offset} {
 		c.columns[i] = [4]float64{column.X, column.Y, column.Z, column.Z}
 	}

@@ -2,8 +2,8 @@
 //
 // A [Tree] is a hierarchy of boxes, eight to a node. Its nodes are float32,
 // relative to the tree's centre, and padded so that rounding never loses a
-// primitive. They only choose what to test: triangles and cubes are tested in
-// float64, and other items by the caller, so a hit does not depend on the shape
+// primitive. They only choose what to test: triangles, cubes and balls are
+// tested in float64, and other items by the caller, so a hit does not depend on the shape
 // of the tree.
 //
 // The walk along a ray exists twice: in Go, and in AVX2 assembly that the
@@ -24,7 +24,7 @@ var UseAssembly = os.Getenv("IRRADIA_PORTABLE") != "1"
 // by which the caller knows it.
 type Contents struct {
 	Items  []Item
-	Cubes  []Cube
+	Solids []Solid
 	Meshes []Mesh
 }
 
@@ -35,9 +35,11 @@ type Item struct {
 	Owner  int
 }
 
-// A Cube is the image of the cube from -1 to 1 on each axis.
-type Cube struct {
+// A Solid is the image of the cube from -1 to 1 on each axis, or of the ball within it.
+type Solid struct {
 	Transform *geom.Transform
+	Bounds    geom.Box
+	Ball      bool
 	Owner     int
 }
 
@@ -51,7 +53,7 @@ type Mesh struct {
 // A Tree is safe for concurrent use.
 type Tree struct {
 	nodes   []node // the root first
-	cubes   []cube
+	solids  []solid
 	packets []packet[float32]
 	wides   []packet[float64] // for corners that float32 cannot hold
 	loose   []Item            // the infinite items
@@ -79,8 +81,8 @@ const (
 	sideBytes    = 4 * width
 )
 
-// A cube holds the columns of the map into the unit cube, each with its z twice.
-type cube struct {
+// A solid holds the columns of the map into the unit cube or ball, each with its z twice.
+type solid struct {
 	columns [4][4]float64
 	owner   uint32
 }
@@ -99,6 +101,7 @@ const (
 	cubeKind
 	packetKind
 	wideKind
+	ballKind
 	itemKind
 
 	kindBits     = 3

@@ -55,7 +55,18 @@ func crossBox(b geom.Box, r geom.Ray) float64 {
 	}
 }
 
-// A jumble has two meshes (owners 0 and 1, in float32 and float64), then cubes, then items.
+func crossBall(r geom.Ray) float64 {
+	a, b, c := r.Dir.Len2(), r.Origin.Dot(r.Dir), r.Origin.Len2()-1
+	root := math.Sqrt(b*b - a*c)
+	for _, t := range []float64{(-b - root) / a, (-b + root) / a} {
+		if t > 0 {
+			return t
+		}
+	}
+	return math.Inf(1)
+}
+
+// A jumble has two meshes (owners 0 and 1, in float32 and float64), then solids, then items.
 type jumble struct {
 	Contents
 	meshes [2][]triangle
@@ -80,7 +91,8 @@ func newJumble(rng *rand.Rand, faces, solids int) *jumble {
 	for i := range solids {
 		turn := geom.EulerRotation(randomVec(rng).Scale(float64(i % 2 * 90)))
 		place := geom.Scaling(randomVec(rng).Scale(0.2)).Then(turn).Then(geom.Translation(randomVec(rng)))
-		j.Cubes = append(j.Cubes, Cube{Transform: &place, Owner: 2 + i})
+		bounds := place.Forward.Box(geom.BoxAround(geom.Vec{}, 1))
+		j.Solids = append(j.Solids, Solid{Transform: &place, Bounds: bounds, Ball: i%5 < 2, Owner: 2 + i})
 		j.Items = append(j.Items, Item{Bounds: geom.BoxAround(randomVec(rng), 0.1), Owner: 2 + solids + i})
 		j.tags = append(j.tags, uint32(i%2)|uint32(i%3/2)*SeeThrough, uint32(i%2))
 	}
@@ -91,7 +103,7 @@ func (j *jumble) search(tree *Tree, r geom.Ray, q Query, tMax float64) Query {
 	q.Tags = j.tags
 	q.Aim(r.Origin, r.Dir, 0, tMax)
 	tree.Search(&q, func(owner int) {
-		if t := crossBox(j.Items[owner-2-len(j.Cubes)].Bounds, r); t < q.Limit {
+		if t := crossBox(j.Items[owner-2-len(j.Solids)].Bounds, r); t < q.Limit {
 			q.Offer(t, owner, 0)
 		}
 	})
@@ -117,8 +129,12 @@ func (j *jumble) bruteForce(r geom.Ray, hidden uint32, tMax float64) (all []cros
 			add(crossing{t, owner, face, at})
 		}
 	}
-	for _, c := range j.Cubes {
-		add(crossing{t: crossBox(geom.BoxAround(geom.Vec{}, 1), c.Transform.Inverse.Ray(r)), owner: c.Owner})
+	for _, c := range j.Solids {
+		if local := c.Transform.Inverse.Ray(r); c.Ball {
+			add(crossing{t: crossBall(local), owner: c.Owner})
+		} else {
+			add(crossing{t: crossBox(geom.BoxAround(geom.Vec{}, 1), local), owner: c.Owner})
+		}
 	}
 	for _, item := range j.Items {
 		add(crossing{t: crossBox(item.Bounds, r), owner: item.Owner})

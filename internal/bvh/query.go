@@ -44,7 +44,7 @@ type Query struct {
 }
 
 // Aim starts a zero query on the hits with tMin < t < tMax.
-// In a tree with cubes, tMin must not be negative.
+// In a tree with solids, tMin must not be negative.
 func (q *Query) Aim(origin, dir geom.Vec, tMin, tMax float64) {
 	q.Origin, q.Dir, q.tMin, q.tMax, q.Limit, q.T = origin, dir, tMin, tMax, tMax, math.Inf(1)
 }
@@ -84,7 +84,7 @@ func (q *Query) Offer(t float64, owner, part int) bool {
 	return true
 }
 
-// Search tests the triangles and cubes of t, and calls visit for the items that
+// Search tests the triangles and solids of t, and calls visit for the items that
 // the ray may hit. visit passes what it finds to [Query.Offer].
 func (t *Tree) Search(q *Query, visit func(owner int)) {
 	if len(t.nodes) > 0 && !q.Blocked {

@@ -31,7 +31,9 @@ func (t *Tree) advance(q *Query, stack []uint32) ref {
 			}
 			t.nodes[next.index()].push(q, refs, entries)
 		case cubeKind:
-			t.cubes[next.index()].test(q)
+			t.solids[next.index()].testCube(q)
+		case ballKind:
+			t.solids[next.index()].testBall(q)
 		case packetKind:
 			t.packets[next.index()].test(q, next)
 		case wideKind:
@@ -76,11 +78,38 @@ func oneIf(condition bool) int {
 // leastDir keeps a ray that runs within a face of a cube from making NaN.
 const leastDir = 0x1p-1000
 
-func (c *cube) test(q *Query) {
+// along returns one axis of the ray in the solid's space.
+func (s *solid) along(axis int, q *Query) (origin, dir float64) {
+	row := geom.Vec{X: s.columns[0][axis], Y: s.columns[1][axis], Z: s.columns[2][axis]}
+	return row.Dot(q.Origin) + s.columns[3][axis], row.Dot(q.Dir) + leastDir
+}
+
+// testBall works from the ray's closest approach, which keeps its precision from afar.
+func (s *solid) testBall(q *Query) {
+	var origin, dir geom.Vec
+	origin.X, dir.X = s.along(0, q)
+	origin.Y, dir.Y = s.along(1, q)
+	origin.Z, dir.Z = s.along(2, q)
+	inverse := 1 / dir.Dot(dir)
+	past := float64(origin.Dot(dir) * inverse)
+	depth := 1 - origin.Sub(dir.Scale(past)).Len2()
+	if !(depth > 0) {
+		return
+	}
+	half := math.Sqrt(depth * inverse)
+	t := 0 - past - half
+	if t <= q.tMin {
+		t = half - past
+	}
+	if t > q.tMin && t < q.Limit {
+		q.Offer(t, int(s.owner), 0)
+	}
+}
+
+func (s *solid) testCube(q *Query) {
 	var enters, leaves, dirs [3]float64
 	for axis := range 3 {
-		row := geom.V(c.columns[0][axis], c.columns[1][axis], c.columns[2][axis])
-		origin, dir := row.Dot(q.Origin)+c.columns[3][axis], row.Dot(q.Dir)+leastDir
+		origin, dir := s.along(axis, q)
 		inverse := 1 / dir
 		low, high := (-1-origin)*inverse, (1-origin)*inverse
 		enters[axis], leaves[axis], dirs[axis] = min(low, high), max(low, high), dir
@@ -92,7 +121,7 @@ func (c *cube) test(q *Query) {
 	}
 	if enter <= leave && t > q.tMin && t < q.Limit {
 		axis := oneIf(crossings[0] != t) << oneIf(crossings[1] != t)
-		q.Offer(t, int(c.owner), 2*axis+oneIf(dirs[axis] < 0 != within))
+		q.Offer(t, int(s.owner), 2*axis+oneIf(dirs[axis] < 0 != within))
 	}
 }
 

@@ -282,8 +282,9 @@ leaf:
 	CMPL SI, $0x02
 	JEQ  packet
 	JCS  cube
-	CMPL SI, $0x03
-	JEQ  wide
+	CMPL SI, $0x04
+	JCS  wide
+	JEQ  ball
 
 return:
 	MOVQ stack_base+16(FP), DX
@@ -310,48 +311,48 @@ cube:
 	SHRQ         $0x03, BX
 	IMUL3Q       $0x00000088, BX, BX
 	MOVQ         t+0(FP), SI
-	MOVQ         Tree_cubes+0(SI), SI
+	MOVQ         Tree_solids+0(SI), SI
 	ADDQ         SI, BX
 	VBROADCASTSD Query_Dir+0(AX), Y0
-	VMULPD       cube_columns+0(BX), Y0, Y0
+	VMULPD       solid_columns+0(BX), Y0, Y0
 	VBROADCASTSD Query_Dir+8(AX), Y1
-	VMULPD       cube_columns+32(BX), Y1, Y1
+	VMULPD       solid_columns+32(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
 	VBROADCASTSD Query_Dir+16(AX), Y1
-	VMULPD       cube_columns+64(BX), Y1, Y1
+	VMULPD       solid_columns+64(BX), Y1, Y1
 	VADDPD       Y0, Y1, Y0
 	VADDPD       leastDir<>+0(SB), Y0, Y0
-	VMOVUPD      one<>+0(SB), Y1
-	VDIVPD       Y0, Y1, Y1
-	VBROADCASTSD Query_Origin+0(AX), Y2
-	VMULPD       cube_columns+0(BX), Y2, Y2
-	VBROADCASTSD Query_Origin+8(AX), Y3
-	VMULPD       cube_columns+32(BX), Y3, Y3
-	VADDPD       Y2, Y3, Y2
-	VBROADCASTSD Query_Origin+16(AX), Y3
-	VMULPD       cube_columns+64(BX), Y3, Y3
-	VADDPD       Y2, Y3, Y2
-	VADDPD       cube_columns+96(BX), Y2, Y2
+	VBROADCASTSD Query_Origin+0(AX), Y1
+	VMULPD       solid_columns+0(BX), Y1, Y1
+	VBROADCASTSD Query_Origin+8(AX), Y2
+	VMULPD       solid_columns+32(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD Query_Origin+16(AX), Y2
+	VMULPD       solid_columns+64(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VADDPD       solid_columns+96(BX), Y1, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y0, Y2, Y2
 	VANDPD       sign<>+0(SB), Y0, Y3
-	VXORPD       Y2, Y3, Y3
+	VXORPD       Y1, Y3, Y3
 	VCMPPD       $0x1e, one<>+0(SB), Y3, Y3
 	VTESTPD      Y3, Y3
 	JNZ          resume
 	VMOVUPD      minusOne<>+0(SB), Y3
-	VSUBPD       Y2, Y3, Y3
-	VMULPD       Y1, Y3, Y3
+	VSUBPD       Y1, Y3, Y3
+	VMULPD       Y2, Y3, Y3
 	VMOVUPD      one<>+0(SB), Y4
-	VSUBPD       Y2, Y4, Y2
-	VMULPD       Y1, Y2, Y1
+	VSUBPD       Y1, Y4, Y1
+	VMULPD       Y2, Y1, Y1
 	VMINPD       Y3, Y1, Y2
 	VMAXPD       Y3, Y1, Y1
 	VPERMILPD    $0x05, Y2, Y3
 	VMAXPD       Y2, Y3, Y3
-	VPERM2F128   $0x01, Y3, Y3, Y4
+	VPERMPD      $0x4e, Y3, Y4
 	VMAXPD       Y3, Y4, Y3
 	VPERMILPD    $0x05, Y1, Y4
 	VMINPD       Y1, Y4, Y4
-	VPERM2F128   $0x01, Y4, Y4, Y5
+	VPERMPD      $0x4e, Y4, Y5
 	VMINPD       Y4, Y5, Y4
 	VBROADCASTSD Query_tMin+0(AX), Y5
 	VCMPPD       $0x12, Y5, Y3, Y6
@@ -371,7 +372,7 @@ cube:
 	VMOVMSKPD    Y0, DI
 	BTL          SI, DI
 	ADCL         SI, SI
-	MOVL         cube_owner+0(BX), BX
+	MOVL         solid_owner+0(BX), BX
 	MOVQ         Query_Tags+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	TESTL        DI, Query_Hidden+0(AX)
@@ -403,6 +404,108 @@ cube_accept:
 	VCVTSD2SS X0, X0, X0
 	VMOVSS    X0, 4(SP)
 	VMOVSD    X7, Query_T+0(AX)
+	MOVQ      BX, Query_key+0(AX)
+	MOVL      $0x00000000, Query_leaf+0(AX)
+	JMP       resume
+
+ball:
+	SHRQ         $0x03, BX
+	IMUL3Q       $0x00000088, BX, BX
+	MOVQ         t+0(FP), SI
+	MOVQ         Tree_solids+0(SI), SI
+	ADDQ         SI, BX
+	VBROADCASTSD Query_Dir+0(AX), Y0
+	VMULPD       solid_columns+0(BX), Y0, Y0
+	VBROADCASTSD Query_Dir+8(AX), Y1
+	VMULPD       solid_columns+32(BX), Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD Query_Dir+16(AX), Y1
+	VMULPD       solid_columns+64(BX), Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       leastDir<>+0(SB), Y0, Y0
+	VBROADCASTSD Query_Origin+0(AX), Y1
+	VMULPD       solid_columns+0(BX), Y1, Y1
+	VBROADCASTSD Query_Origin+8(AX), Y2
+	VMULPD       solid_columns+32(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD Query_Origin+16(AX), Y2
+	VMULPD       solid_columns+64(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VADDPD       solid_columns+96(BX), Y1, Y1
+	VMULPD       Y0, Y0, Y2
+	VPERMPD      $0x00, Y2, Y3
+	VPERMPD      $0x55, Y2, Y4
+	VADDPD       Y3, Y4, Y3
+	VPERMPD      $0xaa, Y2, Y2
+	VADDPD       Y3, Y2, Y2
+	VMOVUPD      one<>+0(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y1, Y0, Y3
+	VPERMPD      $0x00, Y3, Y4
+	VPERMPD      $0x55, Y3, Y5
+	VADDPD       Y4, Y5, Y4
+	VPERMPD      $0xaa, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y3, Y2, Y3
+	VMULPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y0, Y0
+	VPERMPD      $0x00, Y0, Y1
+	VPERMPD      $0x55, Y0, Y4
+	VADDPD       Y1, Y4, Y1
+	VPERMPD      $0xaa, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      one<>+0(SB), Y1
+	VSUBPD       Y0, Y1, Y0
+	VUCOMISD     zero<>+0(SB), X0
+	JLS          resume
+	VMULPD       Y0, Y2, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      zero<>+0(SB), Y1
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y0, Y1, Y1
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD Query_tMin+0(AX), Y2
+	VCMPPD       $0x12, Y2, Y1, Y3
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VCMPPD       $0x1e, Y2, Y0, Y1
+	VBROADCASTSD Query_Limit+0(AX), Y2
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VTESTPD      Y1, Y2
+	JZ           resume
+	MOVL         $0x00000000, SI
+	MOVL         solid_owner+0(BX), BX
+	MOVQ         Query_Tags+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	TESTL        DI, Query_Hidden+0(AX)
+	JNZ          resume
+	ANDL         $0x80000000, DI
+	CMPB         Query_Any+0(AX), $0x00
+	JEQ          ball_nearest
+	TESTL        DI, DI
+	JZ           blocked
+	INCQ         Query_Veils+0(AX)
+	JMP          resume
+
+ball_nearest:
+	ORQ      DI, BX
+	SHLQ     $0x20, BX
+	ORQ      SI, BX
+	VANDPD   magnitude<>+0(SB), X0, X1
+	VMULSD   tie<>+0(SB), X1, X1
+	VADDSD   Query_Slack+0(AX), X1, X1
+	VADDSD   X0, X1, X1
+	VUCOMISD Query_T+0(AX), X1
+	JCS      ball_accept
+	CMPQ     BX, Query_key+0(AX)
+	JHI      resume
+
+ball_accept:
+	VMINSD    Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, 4(SP)
+	VMOVSD    X0, Query_T+0(AX)
 	MOVQ      BX, Query_key+0(AX)
 	MOVL      $0x00000000, Query_leaf+0(AX)
 	JMP       resume

@@ -9,7 +9,9 @@ type Affine struct{ X, Y, Z, Offset Vec }
 func (m *Affine) Dir(d Vec) Vec { return m.X.Scale(d.X).AddScaled(m.Y, d.Y).AddScaled(m.Z, d.Z) }
 
 // Point maps a point.
-func (m *Affine) Point(p Vec) Vec { return m.Dir(p).Add(m.Offset) }
+func (m *Affine) Point(p Vec) Vec {
+	return m.X.Scale(p.X).AddScaled(m.Y, p.Y).AddScaled(m.Z, p.Z).Add(m.Offset)
+}
 
 // Transposed maps d by the transpose of the linear part.
 func (m *Affine) Transposed(d Vec) Vec { return Vec{m.X.Dot(d), m.Y.Dot(d), m.Z.Dot(d)} }

@@ -44,17 +44,50 @@ func (w walker) leaf(slice string, bytes int) Register {
 	return address
 }
 
-// testCube has the axes in the lanes.
-func (w walker) testCube() {
-	c := w.leaf("cubes", cubeBytes)
-	column := func(i int) Mem { return field(c, "cube_columns").Offset(32 * i) }
+// intoSolid returns the solid at hand and the ray in its space, with the axes in the lanes.
+func (w walker) intoSolid() (owner Mem, origin, dir VecVirtual) {
+	s := w.leaf("solids", solidBytes)
+	column := func(i int) Mem { return field(s, "solid_columns").Offset(32 * i) }
 	transform := func(v Mem) VecVirtual {
 		term := func(i int) VecVirtual { return result(VMULPD, column(i), spread64(v.Offset(8*i))) }
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
 	}
-	dir := result(VADDPD, leastDir, transform(w.query("Dir")))
+	dir = result(VADDPD, leastDir, transform(w.query("Dir")))
+	return field(s, "solid_owner"), result(VADDPD, column(3), transform(w.query("Origin"))), dir
+}
+
+// dot puts (x + y) + z of the products in every lane.
+func dot(a, b Op) VecVirtual {
+	products := result(VMULPD, a, b)
+	lane := func(i U8) VecVirtual { return result(VPERMPD, i*0b01010101, products) }
+	return result(VADDPD, result(VADDPD, lane(0), lane(1)), lane(2))
+}
+
+func (w walker) testBall() {
+	owner, origin, dir := w.intoSolid()
+	inverse := result(VDIVPD, dot(dir, dir), result(VMOVUPD, one))
+	past := result(VMULPD, dot(origin, dir), inverse)
+	closest := result(VSUBPD, result(VMULPD, dir, past), origin)
+	depth := result(VSUBPD, dot(closest, closest), result(VMOVUPD, one))
+	VUCOMISD(zero, depth.AsX())
+	JLS(LabelRef("resume"))
+
+	half := result(VSQRTPD, result(VMULPD, depth, inverse))
+	enter, leave := result(VSUBPD, half, result(VSUBPD, past, result(VMOVUPD, zero))), result(VSUBPD, past, half)
+	tMin := spread64(w.query("tMin"))
+	t := choose(compare(VCMPPD, enter, lessOrEqual, tMin), leave, enter)
+	VTESTPD(compare(VCMPPD, t, greater, tMin), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
+	JZ(LabelRef("resume"))
+	part := GP64()
+	MOVL(U32(0), part.As32())
+	w.offer("ball", t.AsX(), owner, part, "resume")
+	MOVL(U32(0), w.query("leaf"))
+	JMP(LabelRef("resume"))
+}
+
+func (w walker) testCube() {
+	owner, origin, dir := w.intoSolid()
 	inverse := result(VDIVPD, dir, result(VMOVUPD, one))
-	origin := result(VADDPD, column(3), transform(w.query("Origin")))
 	// Most misses are rays that have just left this cube. They need not wait for the division.
 	past := compare(VCMPPD, result(VXORPD, origin, result(VANDPD, sign, dir)), greater, one)
 	VTESTPD(past, past)
@@ -64,9 +97,7 @@ func (w walker) testCube() {
 	enters, leaves := result(VMINPD, low, high), result(VMAXPD, low, high)
 	overLanes := func(op func(...Op), v VecVirtual) VecVirtual {
 		pairs := result(op, v, result(VPERMILPD, U8(0b0101), v))
-		swapped := YMM()
-		VPERM2F128(U8(1), pairs, pairs, swapped)
-		return result(op, pairs, swapped)
+		return result(op, pairs, result(VPERMPD, U8(0b01001110), pairs))
 	}
 	enter, leave := overLanes(VMAXPD, enters), overLanes(VMINPD, leaves)
 
@@ -83,7 +114,7 @@ func (w walker) testCube() {
 	VMOVMSKPD(result(VXORPD, within, dir), onHighSide)
 	BTL(part.As32(), onHighSide)
 	ADCL(part.As32(), part.As32())
-	w.offer("cube", t.AsX(), field(c, "cube_owner"), part, "resume")
+	w.offer("cube", t.AsX(), owner, part, "resume")
 	MOVL(U32(0), w.query("leaf"))
 	JMP(LabelRef("resume"))
 }

@@ -41,11 +41,11 @@ func main() {
 
 // These mirror package bvh, whose tests notice if they differ.
 const (
-	cubeKind, packetKind, wideKind = 1, 2, 3
-	kindBits, kindMask             = 3, 7
-	done, full                     = 1<<32 - 1, 1<<32 - 2
-	minusInf                       = 0xff800000
-	cubeBytes                      = 4*32 + 8
+	packetKind, ballKind = 2, 4 // cubes come before, and wide packets between
+	kindBits, kindMask   = 3, 7
+	done, full           = 1<<32 - 1, 1<<32 - 2
+	minusInf             = 0xff800000
+	solidBytes           = 4*32 + 8
 )
 
 // Predicates of VCMPPS and VCMPPD. All are false for NaN.
@@ -126,8 +126,9 @@ func advance() {
 	CMPL(kind, U8(packetKind))
 	JEQ(LabelRef("packet"))
 	JCS(LabelRef("cube"))
-	CMPL(kind, U8(wideKind))
-	JEQ(LabelRef("wide"))
+	CMPL(kind, U8(ballKind))
+	JCS(LabelRef("wide"))
+	JEQ(LabelRef("ball"))
 
 	Label("return")
 	SUBQ(Load(Param("stack").Base(), GP64()), w.top)
@@ -150,6 +151,8 @@ func advance() {
 
 	Label("cube")
 	w.testCube()
+	Label("ball")
+	w.testBall()
 	Label("packet")
 	w.testPacket("packets", 4, VCVTPS2PD)
 	Label("wide")
