@@ -87,7 +87,7 @@ const (
 // PixelSample is [Tracer.Camera] for ray number index of a pixel. Any prefix of
 // a pixel's rays is well spread over its square and over the lens.
 func (t *Tracer) PixelSample(x, y, index int) *Sample {
-	seed := PixelSeed(x, y)
+	seed := t.Stage.PixelSeed(x, y)
 	place := sampling.Shuffled(uint32(index), seed.With(placeStream))
 	var lens geom.Vec2
 	if t.Stage.Scene.Camera.Lens.Radius != 0 {

@@ -102,4 +102,6 @@ func NewCanvas(region image.Rectangle, passes ...Pass) *Canvas {
 }
 
 // PixelSeed returns the seed of all that is random in a pixel.
-func PixelSeed(x, y int) sampling.Seed { return sampling.Seed(x).With(uint64(y)) }
+func (s *Stage) PixelSeed(x, y int) sampling.Seed {
+	return sampling.Seed(s.Seed<<32 + uint64(x)).With(uint64(y))
+}

@@ -68,7 +68,7 @@ func newPainter(r *rendering) *painter {
 }
 
 func (p *painter) startPixel(x, y int) {
-	p.seed, p.lookups, p.weight = PixelSeed(x, y), p.lookups[:0], 0
+	p.seed, p.lookups, p.weight = p.stage.PixelSeed(x, y), p.lookups[:0], 0
 }
 
 // firstShot fills one place of the lattice.

@@ -34,7 +34,7 @@ func stageOf(tb testing.TB, source string, options trace.Options) *trace.Stage {
 }
 
 func middleOf(s *trace.Stage) *trace.Sample {
-	return s.NewTracer().Camera(float64(s.Width)/2, float64(s.Height)/2, trace.PixelSeed(0, 0))
+	return s.NewTracer().Camera(float64(s.Width)/2, float64(s.Height)/2, s.PixelSeed(0, 0))
 }
 
 func wholeOf(s *trace.Stage) image.Rectangle { return image.Rect(0, 0, s.Width, s.Height) }
@@ -179,8 +179,8 @@ func TestCrandSticksToTheSurface(t *testing.T) {
 	still, panned := stageOf(t, fmt.Sprintf(source, 0), options).NewTracer(), stageOf(t, fmt.Sprintf(source, 3), options).NewTracer()
 	sum := 0.0
 	for x := range 32 {
-		here := still.Camera(float64(x)+0.5, 0.5, trace.PixelSeed(x, 0)).Light
-		wantColor(t, "after a pan", panned.Camera(float64(x)-2.5, 0.5, trace.PixelSeed(x-3, 0)).Light, here, 1e-6)
+		here := still.Camera(float64(x)+0.5, 0.5, sampling.Seed(x)).Light
+		wantColor(t, "after a pan", panned.Camera(float64(x)-2.5, 0.5, sampling.Seed(x+99)).Light, here, 1e-6)
 		sum += here.R
 	}
 	// The mean of 32 even draws from 0.6 to 1 has a standard error of 0.02.

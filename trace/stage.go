@@ -27,6 +27,7 @@ type Options struct {
 	Exact         bool   // samples must be unbiased, however noisy
 	ByPower       bool   // many lights are chosen by their power alone, not through the light tree
 	LightSamples  int    // the most shadow rays to one light from one point; 0 for the default
+	Seed          uint64 // renders with different seeds have independent noise
 	Previous      *Stage // of another frame, whose World may serve in part; may be nil
 }
 

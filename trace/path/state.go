@@ -46,7 +46,7 @@ func (s *State) advance(w *walker, canvas *trace.Canvas, row, samples int) {
 	for column := range region.Dx() {
 		x, y, i := region.Min.X+column, region.Min.Y+row, row*region.Dx()+column
 		pixel, sums := &s.Pixels[i], s.Sums[i*len(passes):]
-		w.pixel = trace.PixelSeed(x, y)
+		w.pixel = w.Stage.PixelSeed(x, y)
 		for n := s.Rows[row]; n < samples; n++ {
 			w.index = uint32(n)
 			sample := w.PixelSample(x, y, n)
