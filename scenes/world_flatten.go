@@ -81,6 +81,7 @@ func (w *World) place(o *Object, h heritage) *solid {
 			clipped.parts = append(clipped.parts, w.placeClip(clip, h.toWorld))
 		}
 		h.cuts = &cut{clipped, len(o.Clips), h.cuts}
+		h.needSolid = h.needSolid || o.Shape != nil && !o.Shape.Bounds().Finite() // it may be finite once clipped
 	}
 	toWorld := o.Transform
 	if h.toWorld != nil {

@@ -113,10 +113,7 @@ func (s *solid) finish() *solid {
 	}
 	s.inside, s.outside = total, common
 	if s.all {
-		s.inside, s.outside = common, total
-		if !common.Finite() {
-			s.inside = common.Overlap(polytopeBounds(s.halfSpaces(nil)))
-		}
+		s.inside, s.outside = s.commonBounds(common), total
 	}
 	if len(s.loose) < len(s.parts) {
 		s.tree = bvh.New(boxes)
