@@ -88,7 +88,7 @@ func (ch *chart) corner(i int) geom.Vec {
 func (ch *chart) weightsAt(x, y int) (weights [3]float64, needed bool) {
 	p := geom.V(float64(x)+0.5, float64(y)+0.5, 0)
 	for i := range 3 {
-		weights[(ch.first+i)%3] = ch.corner((i + 1) % 3).Sub(p).Cross(ch.corner((i+2)%3).Sub(p)).Z / (ch.length * ch.depth)
+		weights[(ch.first+i)%3] = ch.corner((i+1)%3).Sub(p).Cross(ch.corner((i+2)%3).Sub(p)).Z / (ch.length * ch.depth)
 	}
 	if min(weights[0], weights[1], weights[2]) >= 0 {
 		return weights, true

@@ -29,7 +29,7 @@ type surface struct {
 	dress            // whole, and in world space
 	toWorld, ofShape geom.Transform
 	ambient          geom.RGB
-	side float64 // -1 if the camera is inside
+	side             float64 // -1 if the camera is inside
 }
 
 func (c *converter) surfaceOf(p *placement, of *patch) *surface {
