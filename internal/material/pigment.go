@@ -129,6 +129,7 @@ func blend(a, b geom.RGBFT, t float64) geom.RGBFT {
 type PigmentField struct{ Pigment *Pigment }
 
 // Value implements [pattern.Field].
-func (f PigmentField) Value(p geom.Vec, _ *pattern.Pattern, site Site) float64 {
-	return f.Pigment.At(p, &site).Grey()
-}
+func (f PigmentField) Value(p geom.Vec, _ *pattern.Pattern) float64 { return f.ValueOn(p, Site{}) }
+
+// ValueOn implements [pattern.SurfaceField].
+func (f PigmentField) ValueOn(p geom.Vec, site Site) float64 { return f.Pigment.At(p, &site).Grey() }

@@ -1,6 +1,8 @@
 package material
 
 import (
+	"slices"
+
 	"irradia/internal/geom"
 	"irradia/internal/pattern"
 )
@@ -27,10 +29,11 @@ func (t *Texture) Resolve(shares []Share, weight float64, site *Site, frame *geo
 
 func (t *Texture) resolve(shares []Share, weight float64, p geom.Vec, site *Site, frame *geom.Transform) []Share {
 	if t.Pattern == nil {
-		shares = append(shares, Share{Layers: t.Layers, Weight: weight, point: p})
-		if frame != nil && t.Bumpy() {
-			last := &shares[len(shares)-1]
-			last.frame, last.framed = *frame, true
+		shares = slices.Grow(shares, 1)[:len(shares)+1] // a share is large, and most of it is seldom needed
+		s := &shares[len(shares)-1]
+		s.Layers, s.Weight, s.point, s.framed = t.Layers, weight, p, frame != nil && t.Bumpy()
+		if s.framed {
+			s.frame = *frame
 		}
 		return shares
 	}
@@ -89,6 +92,9 @@ func (s *Share) Normal(layer *Layer, site *Site) geom.Vec {
 func (s *Share) Color(layer *Layer, site *Site, normal geom.Vec) geom.RGBFT {
 	if layer.Pigment == nil {
 		return layer.Color
+	}
+	if normal == site.Normal {
+		return layer.Pigment.At(s.point, site)
 	}
 	tilted := *site
 	tilted.Normal = normal

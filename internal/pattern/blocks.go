@@ -8,7 +8,9 @@ import (
 
 // nudged moves p a hair up each axis, so that a floor at y = 0 lies cleanly in the cells above it.
 // The hair grows with the coordinates, as their rounding errors do.
-func nudged(p geom.Vec) geom.Vec { return p.Add(geom.Splat(1e-10 + float64(0x1p-46*p.MaxAbs()))) }
+func nudged(p geom.Vec) geom.Vec {
+	return p.Add(geom.Splat(1e-10 + float64(0x1p-46*(math.Abs(p.X)+math.Abs(p.Y)+math.Abs(p.Z)))))
+}
 
 func cellOf(p geom.Vec) (i, j, k int) {
 	p = floor(p)
@@ -19,7 +21,7 @@ func cellOf(p geom.Vec) (i, j, k int) {
 type Checker struct{}
 
 // Value implements [Field].
-func (Checker) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Checker) Value(p geom.Vec, _ *Pattern) float64 {
 	i, j, k := cellOf(nudged(p))
 	return float64((i + j + k) & 1)
 }
@@ -28,9 +30,8 @@ func (Checker) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 type Cells struct{}
 
 // Value implements [Field].
-func (Cells) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
-	l := sharedLattice()
-	return l.uniforms[l.hash(cellOf(nudged(p)))]
+func (Cells) Value(p geom.Vec, _ *Pattern) float64 {
+	return sharedUniforms()[hashCell(cellOf(nudged(p)))]
 }
 
 // Brick is 0 in the mortar and 1 in the bricks of a wall.
@@ -40,7 +41,7 @@ type Brick struct {
 }
 
 // Value implements [Field].
-func (b Brick) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (b Brick) Value(p geom.Vec, _ *Pattern) float64 {
 	mortar := geom.Splat(b.Mortar)
 	q, joint := nudged(p).Add(mortar).Div(b.Size), mortar.Div(b.Size)
 	stagger := 0.0
@@ -71,7 +72,7 @@ func modulo(v, n float64) float64 { return v - float64(n*math.Floor(v/n)) }
 type Hexagon struct{}
 
 // Value implements [Field].
-func (Hexagon) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Hexagon) Value(p geom.Vec, _ *Pattern) float64 {
 	j, i := nearestOfTriangularGrid(p.Z/sqrt3, p.X/sqrt3)
 	return modulo(j-i, 3)
 }
@@ -80,7 +81,7 @@ func (Hexagon) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 type Square struct{}
 
 // Value implements [Field].
-func (Square) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Square) Value(p geom.Vec, _ *Pattern) float64 {
 	i, _, k := cellOf(p)
 	return [2][2]float64{{0, 1}, {3, 2}}[i&1][k&1]
 }
@@ -89,7 +90,7 @@ func (Square) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 type Triangular struct{}
 
 // Value implements [Field].
-func (Triangular) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Triangular) Value(p geom.Vec, _ *Pattern) float64 {
 	j, i := nearestOfTriangularGrid(p.Z/sqrt3, p.X/sqrt3)
 	return math.Floor(6 * azimuth(p.Sub(geom.V(1.5*i, 0, sqrt3*(j+float64(i/2))))))
 }
@@ -98,7 +99,7 @@ func (Triangular) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 type Cubic struct{}
 
 // Value implements [Field].
-func (Cubic) Value(p geom.Vec, _ *Pattern, _ Site) float64 { return float64(cubeFace(p)) }
+func (Cubic) Value(p geom.Vec, _ *Pattern) float64 { return float64(cubeFace(p)) }
 
 func cubeFace(p geom.Vec) int {
 	axis := p.MainAxis()
@@ -114,7 +115,7 @@ type Object struct {
 }
 
 // Value implements [Field].
-func (o Object) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (o Object) Value(p geom.Vec, _ *Pattern) float64 {
 	if o.Solid.Inside(p) {
 		return 1
 	}

@@ -16,7 +16,7 @@ type Crackle struct {
 }
 
 // Value implements [Field].
-func (c Crackle) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (c Crackle) Value(p geom.Vec, in *Pattern) float64 {
 	s := siteSearch{metric: c.Metric}
 	switch {
 	case c.Solid:
@@ -44,7 +44,7 @@ type Facets struct {
 }
 
 // Value implements [Field].
-func (Facets) Value(geom.Vec, *Pattern, Site) float64 { return 0 }
+func (Facets) Value(geom.Vec, *Pattern) float64 { return 0 }
 
 // Tilt implements [Relief].
 func (f Facets) Tilt(n, p geom.Vec, _ float64, _ *Pattern) geom.Vec {
@@ -92,7 +92,7 @@ func (s *siteSearch) slabs(v float64, out *[5]slab) {
 // run searches the cells that are two away on at most one axis, skipping those too far to matter.
 func (s *siteSearch) run(p geom.Vec) {
 	const outer = 3 // the first slab that is two cells away
-	l := sharedLattice()
+	sites := sharedUniforms()
 	var xs, ys, zs [5]slab
 	s.slabs(p.X, &xs)
 	s.slabs(p.Y, &ys)
@@ -101,12 +101,12 @@ func (s *siteSearch) run(p geom.Vec) {
 	s.least = [3]float64{bound, bound, bound}
 	for i := 0; i < len(xs) && xs[i].gap < bound; i++ {
 		x := &xs[i]
-		hashX := l.mix(0, x.cell)
+		hashX := mix(0, x.cell)
 		for j := 0; j < len(ys) && min(i, j) < outer && x.gap+ys[j].gap < bound; j++ {
 			y := &ys[j]
-			hashY, gap := l.mix(hashX, y.cell), x.gap+y.gap
+			hashY, gap := mix(hashX, y.cell), x.gap+y.gap
 			for k := 0; k < len(zs) && min(max(i, j), k) < outer && gap+zs[k].gap < bound; k++ {
-				d := l.jitter(l.mix(hashY, zs[k].cell)).Add(geom.V(x.start, y.start, zs[k].start))
+				d := sites.point(mix(hashY, zs[k].cell)).Add(geom.V(x.start, y.start, zs[k].start))
 				sum := d.Len2()
 				if s.metric != 2 {
 					sum = s.power(d.X) + s.power(d.Y) + s.power(d.Z)

@@ -61,7 +61,7 @@ func (a complexNumber) div(b complexNumber) complexNumber {
 func (a complexNumber) norm() float64 { return float64(a.re*a.re) + float64(a.im*a.im) }
 
 // Value implements [Field].
-func (f Fractal) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (f Fractal) Value(p geom.Vec, _ *Pattern) float64 {
 	z := complexNumber{p.X, p.Y}
 	c := z
 	if f.Julia {

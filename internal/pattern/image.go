@@ -164,7 +164,7 @@ type ImageField struct {
 }
 
 // Value implements [Field]. It is 0 where the slide does not reach.
-func (f *ImageField) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (f *ImageField) Value(p geom.Vec, _ *Pattern) float64 {
 	x, y, ok := f.locate(p)
 	if !ok {
 		return 0
@@ -220,9 +220,9 @@ type MaterialMap struct {
 }
 
 // Value implements [Field].
-func (m *MaterialMap) Value(p geom.Vec, in *Pattern, site Site) float64 {
+func (m *MaterialMap) Value(p geom.Vec, in *Pattern) float64 {
 	const rounding = 1e-4 // levels have single precision
-	index := whole(m.ImageField.Value(p, in, site) + rounding)
+	index := whole(m.ImageField.Value(p, in) + rounding)
 	if index > m.Count {
 		index %= m.Count
 	}

@@ -12,47 +12,37 @@ const (
 	latticeShift = 10000 // added to a cell's coordinates before hashing them for noise
 )
 
-// A lattice gives every cell of the integer grid its pseudo-random numbers.
-type lattice struct {
-	shuffle  [shuffleSize]uint16
-	uniforms [shuffleSize + 2]float64
-	corners  [256][3]corner // by hash, for each component of the vector noise
-}
-
-// A corner is a linear function about a point of the grid.
-type corner struct{ base, x, y, z float64 }
-
-var sharedLattice = sync.OnceValue(func() *lattice {
-	l := new(lattice)
-	for i := range l.shuffle {
-		l.shuffle[i] = uint16(i)
+// shuffle is a permutation of its indices. It takes microseconds to make, which is less than asking would cost.
+var shuffle = func() (table [shuffleSize]uint16) {
+	for i := range table {
+		table[i] = uint16(i)
 	}
 	var random stream
 	for i := shuffleSize - 1; i >= 0; i-- {
 		j := random.draw() % shuffleSize
-		l.shuffle[i], l.shuffle[j] = l.shuffle[j], l.shuffle[i]
+		table[i], table[j] = table[j], table[i]
 	}
-	fillWithTwister(l.uniforms[:])
-	for h := range l.corners {
-		for k := range 3 {
-			r := noiseTable[h+4*k:]
-			l.corners[h][k] = corner{r[0] / 2, r[1], r[2], r[3]}
-		}
-	}
-	return l
+	return table
+}()
+
+// mix folds one more coordinate of a cell into its hash.
+func mix(hash, coordinate int) int { return int(shuffle[(hash^coordinate)&(shuffleSize-1)]) }
+
+func hashCell(x, y, z int) int { return mix(mix(mix(0, x), y), z) }
+
+// uniforms holds a number in [0,1) for each hash.
+type uniforms [shuffleSize + 2]float64
+
+var sharedUniforms = sync.OnceValue(func() *uniforms {
+	u := new(uniforms)
+	fillWithTwister(u[:])
+	return u
 })
 
-// mix folds one more coordinate into a hash.
-func (l *lattice) mix(hash, coordinate int) int {
-	return int(l.shuffle[(hash^coordinate)&(shuffleSize-1)])
-}
-
-func (l *lattice) hash(x, y, z int) int { return l.mix(l.mix(l.mix(0, x), y), z) }
-
-// jitter returns the point of the unit cube that belongs to a hash.
-func (l *lattice) jitter(hash int) geom.Vec {
+// point returns the point of the unit cube that belongs to a hash.
+func (u *uniforms) point(hash int) geom.Vec {
 	hash &= shuffleSize - 1
-	return geom.V(l.uniforms[hash], l.uniforms[hash+1], l.uniforms[hash+2])
+	return geom.V(u[hash], u[hash+1], u[hash+2])
 }
 
 // A stream is a linear congruential generator of 15-bit numbers.

@@ -1,10 +1,6 @@
 package pattern
 
-import (
-	"math"
-
-	"irradia/internal/geom"
-)
+import "irradia/internal/geom"
 
 // A Generator is a kind of scalar noise.
 type Generator uint8
@@ -44,70 +40,6 @@ func unit(v float64) float64 {
 		return 1
 	}
 	return v
-}
-
-// split returns the cell that holds v, the offset within it, and the weight of the cell's far side.
-func split(v float64) (cell int, offset, weight float64) {
-	floor := math.Floor(v)
-	offset = v - floor
-	return whole(floor), offset, offset * offset * (3 - 2*offset)
-}
-
-func (c *corner) at(x, y, z float64) float64 {
-	return c.base + float64(c.x*x) + float64(c.y*y) + float64(c.z*z)
-}
-
-// edge blends the two corners of a cell's edge along z.
-func edge(near, far *corner, x, y, z, weight float64) float64 {
-	a := near.at(x, y, z)
-	return a + float64((far.at(x, y, z-1)-a)*weight)
-}
-
-// latticeNoise is the first component of [VectorNoise].
-func latticeNoise(p geom.Vec) float64 {
-	l := sharedLattice()
-	i, x, wx := split(p.X)
-	j, y, wy := split(p.Y)
-	k, z, wz := split(p.Z)
-	i, j, k = i+latticeShift, j+latticeShift, k+latticeShift
-	h0, h1 := l.mix(0, i), l.mix(0, i+1)
-	column := func(h int, x, y float64) float64 {
-		return edge(&l.corners[uint8(l.mix(h, k))][0], &l.corners[uint8(l.mix(h, k+1))][0], x, y, z, wz)
-	}
-	return geom.Lerp(
-		geom.Lerp(column(l.mix(h0, j), x, y), column(l.mix(h0, j+1), x, y-1), wy),
-		geom.Lerp(column(l.mix(h1, j), x-1, y), column(l.mix(h1, j+1), x-1, y-1), wy), wx)
-}
-
-// VectorNoise returns a smooth random vector, with components between about -1 and 1.
-func VectorNoise(p geom.Vec) geom.Vec {
-	l := sharedLattice()
-	i, x, wx := split(p.X)
-	j, y, wy := split(p.Y)
-	k, z, wz := split(p.Z)
-	i, j, k = i+latticeShift, j+latticeShift, k+latticeShift
-	h0, h1 := l.mix(0, i), l.mix(0, i+1)
-	column := func(h int, x, y float64) geom.Vec {
-		near, far := &l.corners[uint8(l.mix(h, k))], &l.corners[uint8(l.mix(h, k+1))]
-		return geom.V(edge(&near[0], &far[0], x, y, z, wz), edge(&near[1], &far[1], x, y, z, wz), edge(&near[2], &far[2], x, y, z, wz))
-	}
-	return column(l.mix(h0, j), x, y).Lerp(column(l.mix(h0, j+1), x, y-1), wy).Lerp(
-		column(l.mix(h1, j), x-1, y).Lerp(column(l.mix(h1, j+1), x-1, y-1), wy), wx)
-}
-
-func perlinNoise(p geom.Vec) float64 {
-	const shift = 10000000.023157213
-	l := sharedPerlinLattice()
-	i, x, wx := split(p.X + shift)
-	j, y, wy := split(p.Y + shift)
-	k, z, wz := split(p.Z + shift)
-	h0, h1 := l.mix(0, i), l.mix(0, i+1)
-	column := func(h int, x, y float64) float64 {
-		return edge(&l.corners[(h+k)&(perlinSize-1)], &l.corners[(h+k+1)&(perlinSize-1)], x, y, z, wz)
-	}
-	return geom.Lerp(
-		geom.Lerp(column(l.mix(h0, j), x, y), column(l.mix(h0, j+1), x, y-1), wy),
-		geom.Lerp(column(l.mix(h1, j), x-1, y), column(l.mix(h1, j+1), x-1, y-1), wy), wx)
 }
 
 // A Turbulence is a sum of octaves of noise. As a [Warp] it pushes points about.

@@ -10,7 +10,7 @@ import (
 type Bozo struct{}
 
 // Value implements [Field].
-func (Bozo) Value(p geom.Vec, in *Pattern, _ Site) float64 { return in.Noise.Noise(p) }
+func (Bozo) Value(p geom.Vec, in *Pattern) float64 { return in.Noise.Noise(p) }
 
 // Spotted has the values of [Bozo], under a name of its own since it is coloured differently by default.
 type Spotted struct{ Bozo }
@@ -27,21 +27,21 @@ func (Bumps) Tilt(n, p geom.Vec, amount float64, _ *Pattern) geom.Vec {
 type Dents struct{}
 
 // Value implements [Field].
-func (Dents) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (Dents) Value(p geom.Vec, in *Pattern) float64 {
 	v := in.Noise.Noise(p)
 	return v * v * v
 }
 
 // Tilt implements [Relief].
 func (d Dents) Tilt(n, p geom.Vec, amount float64, in *Pattern) geom.Vec {
-	return n.AddScaled(VectorNoise(p), amount*d.Value(p, in, Site{}))
+	return n.AddScaled(VectorNoise(p), amount*d.Value(p, in))
 }
 
 // Granite is six octaves of creased noise.
 type Granite struct{}
 
 // Value implements [Field].
-func (Granite) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (Granite) Value(p geom.Vec, in *Pattern) float64 {
 	sum, scale, weight := 0.0, 4.0, 1.0
 	for range 6 {
 		crease := math.Abs(0.5 - in.Noise.Noise(p.Scale(scale)))
@@ -58,7 +58,7 @@ func (Granite) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 type Wrinkles struct{}
 
 // Value implements [Field].
-func (Wrinkles) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (Wrinkles) Value(p geom.Vec, in *Pattern) float64 {
 	sum, weight := 0.0, 0.5
 	for range 10 {
 		sum += float64(weight * unit(in.Noise.octave(p)))
@@ -80,7 +80,7 @@ func (Wrinkles) Tilt(n, p geom.Vec, amount float64, _ *Pattern) geom.Vec {
 type Agate struct{ Swirl float64 }
 
 // Value implements [Field].
-func (a Agate) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (a Agate) Value(p geom.Vec, in *Pattern) float64 {
 	octaves := in.Turbulence
 	if octaves == nil {
 		octaves = NewTurbulence(geom.Vec{})
@@ -92,7 +92,7 @@ func (a Agate) Value(p geom.Vec, in *Pattern, _ Site) float64 {
 type Marble struct{}
 
 // Value implements [Field].
-func (Marble) Value(p geom.Vec, in *Pattern, _ Site) float64 { return p.X + in.shift(p) }
+func (Marble) Value(p geom.Vec, in *Pattern) float64 { return p.X + in.shift(p) }
 
 // shift is the turbulence that some fields add to their value.
 func (pat *Pattern) shift(p geom.Vec) float64 {
@@ -106,7 +106,7 @@ func (pat *Pattern) shift(p geom.Vec) float64 {
 type Wood struct{}
 
 // Value implements [Field].
-func (Wood) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (Wood) Value(p geom.Vec, in *Pattern) float64 {
 	x, y := p.X, p.Y
 	if t := in.Turbulence; t != nil && t.Amount != (geom.Vec{}) {
 		bend := p.Add(t.Vector(p)).Mul(t.Amount)

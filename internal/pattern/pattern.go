@@ -25,8 +25,13 @@ type Site struct {
 // A Field is the raw value of a pattern.
 type Field interface {
 	// Value returns the value at p, a point of the space of the pattern in.
-	// The site is passed by value so that it need not live on the heap.
-	Value(p geom.Vec, in *Pattern, site Site) float64
+	Value(p geom.Vec, in *Pattern) float64
+}
+
+// A SurfaceField is a field that also looks at the surface. Its Value is that for the zero site.
+type SurfaceField interface {
+	// ValueOn takes the site by value, so that it need not live on the heap.
+	ValueOn(p geom.Vec, site Site) float64
 }
 
 // A Relief is a field that tilts normals by a rule of its own, not by its gradient.
@@ -85,7 +90,14 @@ func (pat *Pattern) Locate(p geom.Vec) geom.Vec {
 
 // Value returns the pattern's value at p, which comes from [Pattern.Locate].
 func (pat *Pattern) Value(p geom.Vec, site *Site) float64 {
-	v := pat.Field.Value(p, pat, *site)
+	if field, ok := pat.Field.(SurfaceField); ok {
+		return pat.shape(field.ValueOn(p, *site))
+	}
+	return pat.shape(pat.Field.Value(p, pat))
+}
+
+// shape applies the frequency, the phase and the wave.
+func (pat *Pattern) shape(v float64) float64 {
 	if pat.Frequency != 0 {
 		if v = float64(v*pat.Frequency) + pat.Phase; v >= period || v <= -period {
 			v -= float64(period * math.Trunc(v/period))
@@ -110,20 +122,25 @@ func (pat *Pattern) Value(p geom.Vec, site *Site) float64 {
 }
 
 // At returns the pattern's value at a point of the outer space, away from any surface.
-func (pat *Pattern) At(p geom.Vec) float64 { return pat.Value(pat.Locate(p), &Site{Point: p}) }
+func (pat *Pattern) At(p geom.Vec) float64 { return pat.shape(pat.Field.Value(pat.Locate(p), pat)) }
 
 func fraction(v float64) float64 { return float64(v) - float64(math.Floor(v)) }
 
 func triangle(v float64) float64 { return 1 - math.Abs(2*fraction(v)-1) }
 
-func sinTurns(turns float64) float64 { return geom.Sin(2 * math.Pi * fraction(turns)) }
+// sinTurns is the sine of a number of turns, within 1e-9: its Taylor series on a quarter turn, mirrored.
+func sinTurns(turns float64) float64 {
+	x := math.Pi * (float64(triangle(float64(turns)+0.25)) - 0.5)
+	s := x * x
+	return float64(x * (1 + float64(s*(-1.0/6+float64(s*(1.0/120+float64(s*(-1.0/5040+float64(s*(1.0/362880+float64(s*(-1.0/39916800+float64(s*(1.0/6227020800))))))))))))))
+}
 
 // azimuth is the angle about the y axis, from x towards z, in turns from 0 to 1.
 func azimuth(p geom.Vec) float64 { return fraction(geom.Atan2(p.Z, p.X) / (2 * math.Pi)) }
 
 // whole converts a float without a fraction. Those too large for an integer, and NaN, give 0.
 func whole(v float64) int {
-	if math.Abs(v) < 1<<62 {
+	if v > -1<<62 && v < 1<<62 {
 		return int(int64(v))
 	}
 	return 0

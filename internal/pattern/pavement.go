@@ -49,7 +49,7 @@ func (t *paving) border(i, j, edge int) bool {
 }
 
 // Value implements [Field].
-func (v Pavement) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (v Pavement) Value(p geom.Vec, _ *Pattern) float64 {
 	borders := &pavings[v.Sides][v.Cells-1][v.Variant-1]
 	if v.Sides == 4 {
 		return unit(v.onSquares(borders, p.X, p.Z))

@@ -10,7 +10,7 @@ import (
 type Gradient struct{ Along geom.Vec }
 
 // Value implements [Field].
-func (g Gradient) Value(p geom.Vec, _ *Pattern, _ Site) float64 { return wrapAbove(p.Dot(g.Along)) }
+func (g Gradient) Value(p geom.Vec, _ *Pattern) float64 { return wrapAbove(p.Dot(g.Along)) }
 
 // wrapAbove keeps the fraction of values above 1.
 func wrapAbove(v float64) float64 {
@@ -26,19 +26,19 @@ type Function struct {
 }
 
 // Value implements [Field].
-func (f Function) Value(p geom.Vec, _ *Pattern, _ Site) float64 { return wrapAbove(f.Formula.At(p)) }
+func (f Function) Value(p geom.Vec, _ *Pattern) float64 { return wrapAbove(f.Formula.At(p)) }
 
 // Onion is shells about the origin.
 type Onion struct{}
 
 // Value implements [Field].
-func (Onion) Value(p geom.Vec, _ *Pattern, _ Site) float64 { return fraction(p.Len()) }
+func (Onion) Value(p geom.Vec, _ *Pattern) float64 { return fraction(p.Len()) }
 
 // Leopard is a regular grid of spots.
 type Leopard struct{}
 
 // Value implements [Field].
-func (Leopard) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Leopard) Value(p geom.Vec, _ *Pattern) float64 {
 	return geom.Square((geom.Sin(p.X) + geom.Sin(p.Y) + geom.Sin(p.Z)) / 3)
 }
 
@@ -46,7 +46,7 @@ func (Leopard) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
 type Radial struct{}
 
 // Value implements [Field].
-func (Radial) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (Radial) Value(p geom.Vec, _ *Pattern) float64 {
 	if math.Abs(p.X) < 0.001 && math.Abs(p.Z) < 0.001 {
 		return 0.25
 	}
@@ -60,7 +60,7 @@ type Spiral struct {
 }
 
 // Value implements [Field].
-func (s Spiral) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (s Spiral) Value(p geom.Vec, in *Pattern) float64 {
 	radius := math.Sqrt(float64(p.X*p.X) + float64(p.Y*p.Y))
 	v := p.Z + radius + in.shift(p)
 	if radius > 0 {
@@ -84,7 +84,7 @@ const (
 )
 
 // Value implements [Field].
-func (f Falloff) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (f Falloff) Value(p geom.Vec, _ *Pattern) float64 {
 	switch f {
 	case Planar:
 		return unit(1 - math.Abs(p.Y))
@@ -106,7 +106,7 @@ func (q Quilted) swell(p geom.Vec) geom.Vec {
 }
 
 // Value implements [Field].
-func (q Quilted) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (q Quilted) Value(p geom.Vec, _ *Pattern) float64 {
 	size := q.swell(p).Abs()
 	return (size.X + size.Y + size.Z) / 3
 }

@@ -31,7 +31,7 @@ func (r Ripples) height(source *WaveSource, distance float64, in *Pattern) float
 }
 
 // Value implements [Field].
-func (r Ripples) Value(p geom.Vec, in *Pattern, _ Site) float64 {
+func (r Ripples) Value(p geom.Vec, in *Pattern) float64 {
 	sources, sum, gain := *r.Sources, 0.0, 0.5
 	if r.Swell {
 		gain = 0.2

@@ -28,7 +28,10 @@ func (r Range) rescale(v float64) float64 {
 }
 
 // Value implements [Field].
-func (s *Slope) Value(p geom.Vec, _ *Pattern, site Site) float64 {
+func (s *Slope) Value(p geom.Vec, _ *Pattern) float64 { return s.ValueOn(p, Site{}) }
+
+// ValueOn implements [SurfaceField].
+func (s *Slope) ValueOn(p geom.Vec, site Site) float64 {
 	direction := s.Direction
 	if s.PointAt {
 		direction = direction.Sub(site.Point)
@@ -47,6 +50,9 @@ func (s *Slope) Value(p geom.Vec, _ *Pattern, site Site) float64 {
 type Incidence struct{}
 
 // Value implements [Field].
-func (Incidence) Value(_ geom.Vec, _ *Pattern, site Site) float64 {
+func (i Incidence) Value(p geom.Vec, _ *Pattern) float64 { return i.ValueOn(p, Site{}) }
+
+// ValueOn implements [SurfaceField].
+func (Incidence) ValueOn(_ geom.Vec, site Site) float64 {
 	return geom.Acos(geom.Clamp(site.Normal.Dot(site.Dir), -1, 1)) / math.Pi
 }

@@ -14,7 +14,7 @@ const Tilings = 27
 type Tiling struct{ Number int }
 
 // Value implements [Field].
-func (t Tiling) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (t Tiling) Value(p geom.Vec, _ *Pattern) float64 {
 	at := geom.Vec2{X: p.X, Y: p.Z}
 	if t.Number > len(periodicTilings()) {
 		return penroseValue(t.Number, at)

@@ -53,7 +53,7 @@ type Voxels struct {
 }
 
 // Value implements [Field].
-func (v Voxels) Value(p geom.Vec, _ *Pattern, _ Site) float64 {
+func (v Voxels) Value(p geom.Vec, _ *Pattern) float64 {
 	if !(min(p.X, p.Y, p.Z) >= 0 && max(p.X, p.Y, p.Z) < 1) {
 		return 0
 	}

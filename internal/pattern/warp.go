@@ -61,8 +61,7 @@ func (b *BlackHole) centerNear(p geom.Vec) geom.Vec {
 			block = block.WithAxis(axis, math.Floor(p.Axis(axis)/size))
 		}
 	}
-	l := sharedLattice()
-	return b.Center.Add(block.Mul(b.Period)).Add(b.Scatter.Mul(l.jitter(l.hash(cellOf(block)))))
+	return b.Center.Add(block.Mul(b.Period)).Add(b.Scatter.Mul(sharedUniforms().point(hashCell(cellOf(block)))))
 }
 
 // A Projection lays the unit square onto a kind of surface.
