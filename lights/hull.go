@@ -247,6 +247,13 @@ func (h *Hull) Emit(target Ball, place, aim geom.Vec2) Photon {
 	f := &h.facets[i]
 	origin := f.point(geom.Vec2{X: rest, Y: place.Y})
 	directions := target.seenFrom(origin)
+	if directions.depth > 0.25 {
+		normal := f.normal
+		if aim.X *= h.sides(); aim.X >= 1 {
+			normal, aim.X = normal.Neg(), aim.X-1
+		}
+		return Photon{Ray: geom.Ray{Origin: origin, Dir: sampling.About(normal, sampling.CosineHemisphere(aim))}, Power: h.glow.Scale(math.Pi * h.Area())}
+	}
 	dir := directions.sample(aim)
 	cos := dir.Dot(f.normal)
 	if h.closed {
@@ -266,4 +273,20 @@ func (h *Hull) Transformed(t *geom.Transform) Light {
 	moved := NewHull(triangles, h.glow)
 	moved.glow = h.glow.Scale(h.areas.Total() / moved.areas.Total())
 	return moved
+}
+
+// BoxFacets returns the faces of a box under a map, as triangles. One that is flat, or all but, has just one.
+func BoxFacets(box geom.Box, m *geom.Affine) (facets [][3]geom.Vec) {
+	size := box.Size().Mul(geom.V(m.X.Len(), m.Y.Len(), m.Z.Len()))
+	for axis := range 3 {
+		u, v := 1<<((axis+1)%3), 1<<((axis+2)%3)
+		for _, side := range [2]int{0, 1 << axis} {
+			a, b, c, d := m.Point(box.Corner(side)), m.Point(box.Corner(side|u)), m.Point(box.Corner(side|u|v)), m.Point(box.Corner(side|v))
+			if size.Axis(axis) <= 1e-4*size.MaxAbs() && size.Axis(axis) < 1e-2*min(size.Axis((axis+1)%3), size.Axis((axis+2)%3)) {
+				return [][3]geom.Vec{{a, b, c}, {a, c, d}}
+			}
+			facets = append(facets, [3]geom.Vec{a, b, c}, [3]geom.Vec{a, c, d})
+		}
+	}
+	return facets
 }

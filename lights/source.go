@@ -175,6 +175,28 @@ func (s *Source) Emit(target Ball, _, aim geom.Vec2) Photon {
 	return Photon{Ray: r, Power: s.Color.Scale(math.Pi * area * through), Behind: behind}
 }
 
+// EmitFromArea is [Source.Emit] from a place on the light's area.
+func (s *Source) EmitFromArea(target Ball, place, aim geom.Vec2) Photon {
+	dir, dist := s.Toward(target.Center)
+	area, moved := s.Area.Facing(dir), *s
+	offset := area.Sample(place)
+	if moved.Position = s.Position.Add(offset); s.Parallel && s.Kind == Point && dist > 0 {
+		moved.Axis = offset.AddScaled(dir, dist).Unit().Neg()
+	}
+	return moved.Emit(target, place, aim)
+}
+
+// Coverage returns the share of a target's cross-section over which [Source.Emit] spreads its photons.
+func (s *Source) Coverage(target Ball) float64 {
+	switch {
+	case s.Kind == Cylinder:
+		return min(1, geom.Square(s.Outer/target.Radius))
+	case s.Parallel:
+		return 1
+	}
+	return min(1, s.spread().depth/target.seenFrom(s.Position).depth)
+}
+
 // Gain returns the factor on a photon that has travelled dist. Photons thin out
 // with the square of the distance, which this undoes, and the light fades instead.
 func (s *Source) Gain(dist float64) float64 {

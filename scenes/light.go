@@ -93,7 +93,7 @@ func (s *Scene) hoistLights(o *Object, toWorld geom.Transform, group GroupID) *O
 
 // Caustics are what a scene asks of the photons that are aimed at its targets.
 type Caustics struct {
-	Spacing float64 // between photons where they meet a target
+	Spacing float64 // between photons where they meet a target; 0 to choose a count
 	Count   float64 // of photons in all; if not 0 it replaces Spacing
 	Gather  int     // the most photons in one estimate
 

@@ -33,7 +33,7 @@ func (j *emitterJudge) survey(surface *scenes.Surface) survey {
 		*hit = scenes.Hit{Surface: surface}
 		s.color = j.Stage.Limit(j.glow(hit, geom.Vec{}))
 		s.brightest = s.color.Max()
-		if _, round := sphereOf(surface); round || len(facetsOf(surface)) > 0 {
+		if _, round := SphereOf(surface); round || len(facetsOf(surface)) > 0 {
 			return s
 		}
 	}
@@ -44,7 +44,7 @@ func (j *emitterJudge) survey(surface *scenes.Surface) survey {
 		identity := geom.Identity()
 		box, toWorld = surface.Bounds, &identity.Forward
 	}
-	hull := lights.NewHull(boxFacets(box, toWorld), geom.Grey(1))
+	hull := lights.NewHull(lights.BoxFacets(box, toWorld), geom.Grey(1))
 	var sum geom.RGB
 	var weights float64
 	for i := uint32(0); i < rays && hull != nil; i++ {
@@ -70,7 +70,7 @@ func (s *survey) fixtures(surface *scenes.Surface, share float64) (fixtures []fi
 		color = s.color
 	}
 	e := emitter{surface: surface, even: s.plain, color: color}
-	if ball, round := sphereOf(surface); round && (s.plain || s.area > 2*geom.Square(ball.Radius)) {
+	if ball, round := SphereOf(surface); round && (s.plain || s.area > 2*geom.Square(ball.Radius)) {
 		e.outline = true
 		return []fixture{emitterFixture(glowingBall(ball, color.Scale(share)), e)}
 	}
@@ -84,13 +84,13 @@ func (s *survey) fixtures(surface *scenes.Surface, share float64) (fixtures []fi
 // outline returns the fixture of the least simple lamp around a surface. Rays to it find the true shape.
 func (s *survey) outline(e emitter, share float64) []fixture {
 	surface, identity := e.surface, geom.Identity()
-	facets := boxFacets(surface.Bounds, &identity.Forward)
+	facets := lights.BoxFacets(surface.Bounds, &identity.Forward)
 	best := lights.NewHull(facets, geom.Grey(1))
 	if best == nil {
 		return nil
 	}
 	if own := surface.Shape.Bounds(); own.Finite() {
-		turned := boxFacets(own, &surface.Transform.Forward)
+		turned := lights.BoxFacets(own, &surface.Transform.Forward)
 		if hull := lights.NewHull(turned, geom.Grey(1)); hull != nil && hull.Area() < best.Area() {
 			best, facets = hull, turned
 		}
@@ -135,8 +135,8 @@ func glowingBall(ball lights.Ball, radiance geom.RGB) lights.Lamp {
 	return &lights.Sphere{Center: ball.Center, Radius: ball.Radius, Power: radiance.Scale(geom.Square(2 * math.Pi * ball.Radius))}
 }
 
-// sphereOf returns the ball that a surface is, if it is one.
-func sphereOf(surface *scenes.Surface) (ball lights.Ball, round bool) {
+// SphereOf returns the ball that a surface is, if it is one.
+func SphereOf(surface *scenes.Surface) (ball lights.Ball, round bool) {
 	m := &surface.Transform.Forward
 	size := m.X.Len2()
 	skew := max(math.Abs(m.Y.Len2()-size), math.Abs(m.Z.Len2()-size), math.Abs(m.X.Dot(m.Y)), math.Abs(m.Y.Dot(m.Z)), math.Abs(m.Z.Dot(m.X)))
@@ -148,7 +148,7 @@ func facetsOf(surface *scenes.Surface) [][3]geom.Vec {
 	m := &surface.Transform.Forward
 	switch s := surface.Shape.(type) {
 	case shape.Box, shape.Square:
-		return boxFacets(s.Bounds(), m)
+		return lights.BoxFacets(s.Bounds(), m)
 	case *shape.Triangle:
 		return [][3]geom.Vec{{m.Point(s.A), m.Point(s.B), m.Point(s.C)}}
 	case *shape.SmoothTriangle:
@@ -212,22 +212,6 @@ func meshFacets(mesh *shape.Mesh, m *geom.Affine) [][3]geom.Vec {
 	for i := range facets {
 		a, b, c := mesh.Corners(i)
 		facets[i] = [3]geom.Vec{m.Point(a), m.Point(b), m.Point(c)}
-	}
-	return facets
-}
-
-// boxFacets returns the faces of a box. One that is flat, or all but, has just one.
-func boxFacets(box geom.Box, m *geom.Affine) (facets [][3]geom.Vec) {
-	size := box.Size().Mul(geom.V(m.X.Len(), m.Y.Len(), m.Z.Len()))
-	for axis := range 3 {
-		u, v := 1<<((axis+1)%3), 1<<((axis+2)%3)
-		for _, side := range [2]int{0, 1 << axis} {
-			a, b, c, d := m.Point(box.Corner(side)), m.Point(box.Corner(side|u)), m.Point(box.Corner(side|u|v)), m.Point(box.Corner(side|v))
-			if size.Axis(axis) <= 1e-4*size.MaxAbs() && size.Axis(axis) < 1e-2*min(size.Axis((axis+1)%3), size.Axis((axis+2)%3)) {
-				return [][3]geom.Vec{{a, b, c}, {a, c, d}}
-			}
-			facets = append(facets, [3]geom.Vec{a, b, c}, [3]geom.Vec{a, c, d})
-		}
 	}
 	return facets
 }

@@ -14,7 +14,7 @@ func init() {
 func (p *parser) photonSettings() {
 	s := &p.scene.Settings
 	if s.Caustics == nil {
-		s.Caustics = &scenes.Caustics{Spacing: 1, Gather: 100, MediaFactor: 1}
+		s.Caustics = &scenes.Caustics{Gather: 100, MediaFactor: 1}
 	}
 	p.block(func(word string) bool { return photonWords.apply(p, s.Caustics, word) })
 }

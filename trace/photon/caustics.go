@@ -1,0 +1,203 @@
+package photon
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"irradia/internal/fingerprint"
+	"irradia/internal/geom"
+	"irradia/internal/photonmap"
+	"irradia/internal/sampling"
+	"irradia/lights"
+	"irradia/scenes"
+	"irradia/trace"
+)
+
+const (
+	// foundPhotons is the number aimed at the targets that are found without the scene's help.
+	foundPhotons = 600_000
+
+	causticNeighbours = 100
+
+	// causticReach is the greatest radius of an estimate, in typical ones.
+	causticReach = 3
+)
+
+// Focus returns a stage like s with the caustics that its scene or o asks for, or
+// s itself if there are none. It takes the photons of previous, which may be nil,
+// if nothing but the camera has changed.
+func Focus(ctx context.Context, s, previous *trace.Stage, o Options) (*trace.Stage, error) {
+	scene := s.Scene
+	if scene.Settings.Caustics == nil && !o.Caustics {
+		return s, nil
+	}
+	c := newCaustics(s, &o, false)
+	c.rules.Paths = s.Exact && o.Caustics && s.Radiosity != nil
+	settings := scene.Settings
+	settings.Caustics, settings.Radiosity = nil, nil
+	c.scenePrint = fingerprint.Of(scene.Objects, scene.Lights, scene.Groups, scene.Atmosphere, settings, s.Omit, c.rules.Paths, o)
+	c.rules.Print = fingerprint.Of(c.scenePrint, c.Caustics)
+	if previous != nil && previous.Photons() != nil && previous.Photons().Print == c.rules.Print {
+		return s.WithPhotons(previous.Photons()), nil
+	}
+	if !c.load(ctx) {
+		if err := c.shoot(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.save(); err != nil {
+		return nil, err
+	}
+	if c.surfaces.Len()+c.media.Len() == 0 && !c.rules.Paths {
+		o.note("no photon lands: no light reaches a surface by way of a mirror or glass that photons are aimed at")
+		return s, nil
+	}
+	c.install(1)
+	return s.WithPhotons(c.rules), nil
+}
+
+// caustics are the photons that are aimed at a stage's targets.
+type caustics struct {
+	scenes.Caustics
+	stage      *trace.Stage
+	options    *Options
+	rules      *trace.Photons
+	targets    []target
+	scenePrint uint64 // of all that the photons depend on, but for the scene's Caustics
+
+	surfaces, media *photonmap.Map
+	counts          trace.Counts
+}
+
+// newCaustics finds the targets. With always set, they are all mirrors and glass, whatever the scene says.
+func newCaustics(s *trace.Stage, o *Options, always bool) *caustics {
+	c := &caustics{stage: s, options: o, rules: &trace.Photons{Always: always}}
+	if said := s.Scene.Settings.Caustics; said != nil {
+		c.Caustics = *said
+	}
+	c.rules.Optics, c.targets = newOptics(s, always || o.Caustics, always)
+	c.targets = numberTargets(s, c.rules.Optics, c.targets)
+	return c
+}
+
+// install hands the maps to the rules, with estimates of the given share of their usual area.
+func (c *caustics) install(shrink float64) {
+	read := func(m *photonmap.Map, radius float64) *photonmap.Estimator {
+		e := c.options.estimator(m, cmp.Or(c.Gather, causticNeighbours), causticReach)
+		if e.Shrink = shrink; radius > 0 && c.options.Radius == 0 {
+			e.Radius = float64(radius * causticReach)
+		}
+		return e
+	}
+	c.rules.Surfaces, c.rules.Media = []*photonmap.Estimator{read(c.surfaces, c.Radius)}, nil
+	if c.media.Len() > 0 {
+		c.rules.Media = read(c.media, c.MediaRadius)
+	}
+}
+
+// A pair is a light and a target for its photons.
+type pair struct {
+	light, target int
+	share         float64 // of the photons
+}
+
+// pairs returns those that may make caustics. The share of each is the area that its photons
+// cover, over the square of the target's spacing; or, by power, a compromise between
+// photons of equal power and equal numbers.
+func (c *caustics) pairs(byPower bool) (pairs []pair, total float64) {
+	for i, light := range c.stage.Scene.Lights {
+		source, _ := light.Emitter.(*lights.Source)
+		if source != nil && source.Kind == lights.Fill || c.rules.Paths && trace.FoundByPaths(light.Emitter) {
+			continue
+		}
+		for j, t := range c.targets {
+			if !c.rules.Always && !slices.ContainsFunc(t.surfaces, func(s *scenes.Surface) bool {
+				o := &c.rules.Optics[s.Index]
+				return o.Reflects.Granted(light.Reflects) || o.Refracts.Granted(light.Refracts)
+			}) {
+				continue
+			}
+			share := math.Pi * geom.Square(t.ball.Radius/t.spacing)
+			if byPower {
+				share = math.Sqrt(powerInto(light.Emitter, t.ball))
+			} else if source != nil {
+				share *= source.Coverage(t.ball)
+			}
+			if share > 0 {
+				pairs, total = append(pairs, pair{i, j, share}), total+share
+			}
+		}
+	}
+	return pairs, total
+}
+
+// powerInto guesses the power that a light sends towards a ball. It is 0 only for a black light.
+func powerInto(light lights.Light, ball lights.Ball) (power float64) {
+	const pilots = 32
+	var seed sampling.Seed
+	for i := range uint32(pilots) {
+		power += size(light.Emit(ball, sampling.Shuffled(i, seed.With(0)), sampling.Sobol(i, seed.With(1))).Power) / pilots
+	}
+	bounds := light.Bounds()
+	dist := ball.Radius
+	if bounds.Box.Finite() {
+		dist = max(dist, ball.Center.Sub(bounds.Box.Center()).Len())
+	}
+	if source, ok := light.(*lights.Source); ok {
+		power *= source.Gain(dist)
+	}
+	// The pilots may all have missed the edge of a beam.
+	return max(power, 1e-6*size(bounds.Color)*geom.Square(ball.Radius)*light.Falloff(bounds.Beam.Axis, dist))
+}
+
+func size(c geom.RGB) float64 { return (math.Abs(c.R) + math.Abs(c.G) + math.Abs(c.B)) / 3 }
+
+// emit returns photon number index of count that a light sends to a ball.
+func emit(light *scenes.Light, ball lights.Ball, wide bool, index, count int, seed sampling.Seed) lights.Photon {
+	place, aim := sampling.Shuffled(uint32(index), seed.With(0)), sampling.Sobol(uint32(index), seed.With(1))
+	var p lights.Photon
+	if s, ok := light.Emitter.(*lights.Source); ok && s.Area != nil && (wide || light.AreaPhotons) {
+		p = s.EmitFromArea(ball, place, aim)
+	} else {
+		p = light.Emitter.Emit(ball, place, aim)
+	}
+	p.Power = p.Power.Scale(1 / float64(count))
+	return p
+}
+
+// shoot fills the maps with the photons of one pass.
+func (c *caustics) shoot(ctx context.Context, pass int) error {
+	byPower := c.rules.Always || c.options.Caustics || c.Spacing == 0
+	pairs, total := c.pairs(byPower)
+	count := cmp.Or(float64(c.options.Photons), c.Count)
+	switch {
+	case byPower:
+		count = cmp.Or(count, foundPhotons)
+	case count == 0:
+		count = total / geom.Square(c.Spacing)
+	}
+	if err := c.options.fits(count); err != nil {
+		return err
+	}
+	b := barrage{Options: c.options, ground: c.stage.NewRange(c.rules, 0)}
+	b.keep[trace.Focused], b.keep[trace.InMedia] = true, c.MediaSteps > 0
+	for _, p := range pairs {
+		t, n := &c.targets[p.target], int(math.Ceil(count*p.share/total))
+		seed := sampling.Seed(t.id).With(uint64(p.light)).With(uint64(pass))
+		spacing := c.MediaFactor * t.ball.Radius * math.Sqrt(math.Pi/float64(n))
+		if !byPower {
+			spacing = c.MediaFactor * t.spacing * math.Sqrt(total/count)
+		}
+		b.origin = c.targets[pairs[0].target].ball.Center
+		b.volleys = append(b.volleys, volley{n, func(z *trace.Shooter, i int) {
+			z.MediaSpacing, z.MediaSteps = spacing, c.MediaSteps
+			photon := emit(&c.stage.Scene.Lights[p.light], t.ball, c.rules.Always || c.options.Caustics, i, n, seed)
+			z.Shoot(p.light, photon, int32(p.target+1), seed.With(uint64(i)+2))
+		}})
+	}
+	maps, err := b.fire(ctx)
+	c.surfaces, c.media, c.counts = maps[trace.Focused], maps[trace.InMedia], b.counts
+	return err
+}

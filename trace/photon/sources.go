@@ -1,0 +1,123 @@
+package photon
+
+import (
+	"cmp"
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/lights"
+	"irradia/scenes"
+	"irradia/trace"
+)
+
+// A source sends photons all over the scene.
+type source struct {
+	power float64 // about
+	shoot func(z *trace.Shooter, index, count int, seed sampling.Seed)
+}
+
+// arena returns the ball that photons must fill: the objects that the camera's
+// surroundings hold, and the nearer part of what it sees of infinite ones.
+func arena(s *trace.Stage) lights.Ball {
+	const side = 24
+	t := s.NewTracer()
+	var seen []trace.Receiver
+	for i := range side * side {
+		x, y := (float64(i%side)+0.5)*float64(s.Width)/side, (float64(i/side)+0.5)*float64(s.Height)/side
+		seen = append(seen, t.Probe(x, y).Receivers...)
+	}
+	slices.SortStableFunc(seen, func(a, b trace.Receiver) int { return cmp.Compare(a.Distance, b.Distance) })
+	box := geom.EmptyBox()
+	for _, r := range seen[:len(seen)-len(seen)/16] {
+		box = box.Extend(r.Point)
+	}
+	if box.Empty() {
+		return lights.BallAround(reachOf(s))
+	}
+	// A vast floor or dome would thin the photons out for nothing.
+	around := box.Pad(box.Size().Len())
+	for i := range s.World.Surfaces {
+		if b := s.World.Surfaces[i].Bounds; b.Finite() && !b.Overlap(around).Empty() {
+			box = box.Union(b.Overlap(around))
+		}
+	}
+	ball := lights.BallAround(box)
+	if ball.Radius *= 1.25; ball.Radius == 0 {
+		return lights.BallAround(reachOf(s))
+	}
+	return ball
+}
+
+// sources lists the lights, the glowing surfaces and the sky.
+func sources(s *trace.Stage, ground *trace.Range, ball lights.Ball) (all []source) {
+	for i := range s.Scene.Lights {
+		light, into := &s.Scene.Lights[i], ball
+		// A light that stands near by may send its light by way of anything.
+		if box := light.Emitter.Bounds().Box; box.Finite() && box.Center().Sub(ball.Center).Len() < 1.5*ball.Radius {
+			into.Radius *= 1.5
+		}
+		all = append(all, source{powerInto(light.Emitter, into), func(z *trace.Shooter, index, count int, seed sampling.Seed) {
+			z.Shoot(i, emit(light, into, true, index, count, seed), 0, seed.With(uint64(index)+2))
+		}})
+	}
+	pilot := ground.NewShooter()
+	for _, surface := range s.Glowing() {
+		all = append(all, glowSource(pilot, surface, ball))
+	}
+	all = append(all, skySource(ground, ball))
+	return slices.DeleteFunc(all, func(s source) bool { return !(s.power > 0) })
+}
+
+// glowSource sends a surface's glow along lines that fill a box around it evenly. Those
+// meet any shape in proportion to its area and to the cosine, as a matte glow leaves it.
+func glowSource(pilot *trace.Shooter, surface *scenes.Surface, ball lights.Ball) source {
+	box, space := surface.Bounds, geom.Identity()
+	if own := surface.Shape.Bounds(); !box.Finite() {
+		box = box.Overlap(geom.BoxAround(ball.Center, 2*ball.Radius))
+	} else if own.Finite() && !surface.IsCut() {
+		box, space = own, surface.Transform
+	}
+	hull := lights.NewHull(lights.BoxFacets(box, &space.Forward), geom.Grey(1))
+	if box.Empty() || hull == nil {
+		return source{}
+	}
+	length := hull.Bounds().Box.Size().Len()
+	margin := float64(length / 512)
+	send := func(z *trace.Shooter, index, count int, seed sampling.Seed) float64 {
+		out := hull.Emit(ball, sampling.Shuffled(uint32(index), seed.With(0)), sampling.Sobol(uint32(index), seed.With(1)))
+		line := geom.Ray{Origin: out.Ray.At(-length - margin), Dir: out.Ray.Dir}
+		return z.ShootGlow(surface, line, length+2*margin, out.Power.G/float64(count), seed.With(uint64(index)+2))
+	}
+	const pilots = 128
+	power := 0.0
+	for i := range pilots {
+		power += send(pilot, i, pilots, 1)
+	}
+	// The pilots may all have missed it.
+	return source{max(power, 1e-9*hull.Area()), func(z *trace.Shooter, index, count int, seed sampling.Seed) { send(z, index, count, seed) }}
+}
+
+// skySource aims by a coarse picture of the sky, and gives each photon the sky's true radiance.
+func skySource(ground *trace.Range, ball lights.Ball) source {
+	guide := &lights.Panorama{Width: 128, Height: 64}
+	levels, mean := make([]float64, guide.Width*guide.Height), 0.0
+	for i := range levels {
+		for _, u := range [4]geom.Vec2{{X: 0.25, Y: 0.25}, {X: 0.75, Y: 0.25}, {X: 0.25, Y: 0.75}, {X: 0.75, Y: 0.75}} {
+			levels[i] += size(ground.Sky(guide.Direction(float64(i%guide.Width)+u.X, float64(i/guide.Width)+u.Y))) / 4
+		}
+		mean += levels[i] / float64(len(levels))
+	}
+	for _, level := range levels {
+		level := float32(level + float64(mean/8))
+		guide.Pix = append(guide.Pix, level, level, level)
+	}
+	sky := lights.NewSky(guide, geom.Grey(1))
+	return source{powerInto(sky, ball), func(z *trace.Shooter, index, count int, seed sampling.Seed) {
+		p := emit(&scenes.Light{Emitter: sky}, ball, false, index, count, seed)
+		if guessed := guide.At(guide.Pixel(p.Ray.Dir.Neg())).G; guessed > 0 {
+			p.Power = p.Power.Scale(1 / guessed)
+			z.ShootSky(p, seed.With(uint64(index)+2))
+		}
+	}}
+}
