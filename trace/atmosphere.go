@@ -5,14 +5,13 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
-	"irradia/lights"
 	"irradia/scenes"
 )
 
 // air tells which rays may meet fog, rainbows or media.
 type air struct {
 	viewed, gathered bool
-	spotlights       []*lights.Source // if not nil, no other light reaches media
+	spotlights       []fixture // if not nil, no other light reaches media
 }
 
 func (s *Stage) newAir() air {
@@ -23,7 +22,7 @@ func (s *Stage) newAir() air {
 		hazy = body != nil && len(body.Interior.Media) > 0
 	}
 	hazy = hazy && s.has(Volumes)
-	return air{viewed: hazy, gathered: hazy && s.Radiosity != nil && s.Radiosity.Media, spotlights: spotlights(s.Scene)}
+	return air{viewed: hazy, gathered: hazy && s.Radiosity != nil && s.Radiosity.Media}
 }
 
 // hazy reports whether the sample under way may meet fog, rainbows or media.

@@ -57,13 +57,13 @@ func (t *Tracer) irradiance(at *spot) geom.RGB {
 	return t.lightSide(at, at.Normal, &t.Stage.lighting.lights)
 }
 
-// incidents lists the direct light at a spot. The list is valid until the next call.
-func (t *Tracer) incidents(at *spot) []incident {
+// incidentsOf lists the light of a rig at a spot. The list is valid until the next call.
+func (t *Tracer) incidentsOf(r *rig, at *spot) []incident {
 	d := &t.direct
 	d.listing, d.incidents = true, d.incidents[:0]
-	t.lightSide(at, at.Normal, &t.Stage.lighting.lights)
+	t.lightSide(at, at.Normal, r)
 	if at.Behind {
-		t.lightSide(at, at.Normal.Neg(), &t.Stage.lighting.lights)
+		t.lightSide(at, at.Normal.Neg(), r)
 	}
 	return d.incidents
 }

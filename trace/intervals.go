@@ -1,12 +1,12 @@
 package trace
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"irradia/internal/geom"
 	"irradia/lights"
-	"irradia/scenes"
 )
 
 // A stretch is a part of a ray.
@@ -15,18 +15,43 @@ type stretch struct {
 	lit      bool // a light may reach it
 }
 
+// A shaft is the part of a ray that lies in one light's beam.
+type shaft struct {
+	from, to float64
+	light    *fixture
+}
+
 // spotlights returns the lights that media scatter, if all of them have beams; otherwise nil.
-func spotlights(scene *scenes.Scene) (beams []*lights.Source) {
-	for _, light := range scene.Lights {
-		source, ok := light.Emitter.(*lights.Source)
-		switch {
-		case !ok || source.Kind == lights.Point && !source.IgnoresMedia:
+func spotlights(all *rig) (beams []fixture) {
+	for _, f := range slices.Concat(all.each, all.crowd) {
+		switch s := f.source; {
+		case s == nil || s.Kind == lights.Point && !s.IgnoresMedia:
 			return nil
-		case source.Kind != lights.Fill && !source.IgnoresMedia:
-			beams = append(beams, source)
+		case s.Kind != lights.Fill && !s.IgnoresMedia:
+			beams = append(beams, f)
 		}
 	}
 	return beams
+}
+
+// lightsOn returns the lights that may reach one of the intervals of t.volume, or nil if none does.
+func (t *Tracer) lightsOn(s stretch) *rig {
+	v, all := &t.volume, &t.Stage.lighting.lights
+	switch {
+	case !v.scatters:
+		return nil
+	case t.Stage.air.spotlights == nil:
+		return all
+	case !s.lit && all.photons == nil:
+		return nil
+	}
+	t.few = rig{each: t.few.each[:0], photons: all.photons}
+	for _, shaft := range v.shafts {
+		if shaft.from < s.to && shaft.to > s.from {
+			t.few.each = append(t.few.each, *shaft.light)
+		}
+	}
+	return &t.few
 }
 
 // intervals cuts the first length of a ray into those that t.volume is sampled
@@ -62,41 +87,54 @@ func (t *Tracer) intervals(ray geom.Ray, length float64) []stretch {
 	return v.stretches[whole:]
 }
 
-// cutAtBeams sets v.stretches to the lit and dark parts of a ray.
-func (v *volume) cutAtBeams(beams []*lights.Source, ray geom.Ray, length float64) {
-	v.cuts, v.stretches = append(v.cuts[:0], length), v.stretches[:0]
-	for _, beam := range beams {
-		for _, cut := range beamEdges(beam, ray) {
-			if cut > 0 && cut < length {
-				v.cuts = append(v.cuts, cut)
-			}
+// cutAtBeams sets v.shafts, and v.stretches to the lit and dark parts of a ray.
+func (v *volume) cutAtBeams(beams []fixture, ray geom.Ray, length float64) {
+	v.shafts, v.stretches = v.shafts[:0], v.stretches[:0]
+	for i := range beams {
+		if from, to := inBeam(beams[i].source, ray, length); from < to {
+			v.shafts = append(v.shafts, shaft{from, to, &beams[i]})
 		}
 	}
-	slices.Sort(v.cuts)
-	from := 0.0
-	for _, to := range v.cuts {
-		middle := ray.At((from + to) / 2)
-		lit := slices.ContainsFunc(beams, func(beam *lights.Source) bool { return beam.Strength(middle, 0) > 0 })
-		if last := len(v.stretches) - 1; last >= 0 && v.stretches[last].lit == lit {
-			v.stretches[last].to = to
-		} else {
-			v.stretches = append(v.stretches, stretch{from, to, lit})
+	slices.SortStableFunc(v.shafts, func(a, b shaft) int { return cmp.Compare(a.from, b.from) })
+	reached := 0.0
+	for i, s := range v.shafts {
+		if s.from > reached {
+			v.stretches = append(v.stretches, stretch{reached, s.from, false})
 		}
-		from = to
+		if s.from > reached || i == 0 {
+			v.stretches = append(v.stretches, stretch{from: s.from, lit: true})
+		}
+		reached = max(reached, s.to)
+		v.stretches[len(v.stretches)-1].to = reached
+	}
+	if reached < length {
+		v.stretches = append(v.stretches, stretch{reached, length, false})
 	}
 }
 
-// beamEdges returns where a ray crosses the cone or cylinder of a beam, and the
-// plane that the beam starts in. Crossings that do not exist are not finite.
-func beamEdges(beam *lights.Source, ray geom.Ray) [3]float64 {
+// inBeam returns the part of a ray's first length that lies in a beam, which is convex. If there is none, from > to.
+func inBeam(beam *lights.Source, ray geom.Ray, length float64) (from, to float64) {
 	offset := ray.Origin.Sub(beam.Position)
 	height, climb := offset.Dot(beam.Axis), ray.Dir.Dot(beam.Axis)
-	// The edge is where k·|p|² - (p·axis)² = radius².
+	// The beam is where p·axis > 0 and k·|p|² - (p·axis)² < radius².
 	k, radius := 1.0, beam.Outer
 	if beam.Kind == lights.Spot {
-		k, radius = geom.Square(min(beam.Inner, beam.Outer)), 0
+		k, radius = geom.Square(max(min(beam.Inner, beam.Outer), 0)), 0
 	}
 	a, b, c := k-climb*climb, k*offset.Dot(ray.Dir)-height*climb, k*offset.Len2()-height*height-radius*radius
+	if a > 0 && b*b <= a*c {
+		return length, 0
+	}
 	q := -b - math.Copysign(math.Sqrt(b*b-a*c), b)
-	return [3]float64{q / a, c / q, -height / climb}
+	cuts := [...]float64{0, q / a, c / q, -height / climb, length}
+	slices.Sort(cuts[:])
+	from, to = length, 0
+	for i, end := range cuts[1:] {
+		start := cuts[i]
+		middle := (start + end) / 2
+		if start >= 0 && end <= length && height+climb*middle > 0 && (a*middle+2*b)*middle+c < 0 {
+			from, to = min(from, start), end
+		}
+	}
+	return from, to
 }

@@ -25,7 +25,7 @@ func (s *Stage) newLooks() []look {
 	for i := range looks {
 		surface := &s.World.Surfaces[i]
 		looks[i].sheet = isSheet(surface.Shape)
-		if surface.Texture == nil || surface.InteriorTexture != nil || surface.Flags&scenes.DoubleIlluminate != 0 || len(partTextures(surface)) > 0 {
+		if soleTexture(surface) == nil || surface.Flags&scenes.DoubleIlluminate != 0 {
 			continue
 		}
 		if surface.Texture != texture {

@@ -16,7 +16,7 @@ type volume struct {
 	scatters bool
 
 	stretches []stretch
-	cuts      []float64
+	shafts []shaft
 }
 
 type placedMedia struct {
@@ -144,7 +144,7 @@ type march struct {
 	*Tracer
 	ray           geom.Ray
 	start, length float64
-	lit           bool // lights may reach the interval
+	lights *rig // that may reach the interval; nil if none does
 	seed          sampling.Seed
 }
 
@@ -154,7 +154,7 @@ func (t *Tracer) scatter(b *beam, length float64) haze {
 	m := march{Tracer: t, ray: b.ray, seed: b.seed.With(mediaStream)}
 	t.inside = b.inside
 	for _, s := range t.intervals(b.ray, length) {
-		m.start, m.length, m.lit = s.from, s.to-s.from, s.lit && v.scatters
+		m.start, m.length, m.lights = s.from, s.to-s.from, t.lightsOn(s)
 		if v.sampling.Method == 3 {
 			total = total.over(m.adaptive())
 		} else {
@@ -174,10 +174,10 @@ func (m *march) random() float64 {
 func (m *march) sample(share float64) mote {
 	p := m.ray.At(m.start + share*m.length)
 	source, scattering, extinction := m.volume.at(p)
-	if m.lit && !scattering.IsBlack() {
+	if m.lights != nil && !scattering.IsBlack() {
 		m.seed = m.seed.With(1)
 		m.spot = spot{Point: p, Gather: m.purpose == gathering, Seed: m.seed}
-		for _, light := range m.incidents(&m.spot) {
+		for _, light := range m.incidentsOf(m.lights, &m.spot) {
 			source = source.AddScaled(scattering.Mul(light.Color), m.volume.phase(m.ray.Dir.Dot(light.Dir)))
 		}
 	}
@@ -197,7 +197,7 @@ func (m *march) adaptive() haze {
 	settings := m.volume.sampling
 	pieces := piecesOf(settings)
 	step, length := 1/float64(pieces+1), m.length/float64(pieces)
-	steady := m.volume.uniform && !m.lit
+	steady := m.volume.uniform && m.lights == nil
 	h, near := noHaze, m.jittered(0, step)
 	for i := range pieces {
 		mean := near

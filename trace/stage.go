@@ -85,6 +85,9 @@ func NewStage(scene *scenes.Scene, options Options) *Stage {
 	s.looks, s.air = s.newLooks(), s.newAir()
 	s.view = s.newView()
 	s.lighting = newLighting(s)
+	if s.air.viewed {
+s.air.spotlights = spotlights(&s.lighting.lights)
+}
 	return s
 }
 

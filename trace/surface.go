@@ -130,7 +130,7 @@ func (t *Tracer) receive(b *beam, smooth geom.Vec, albedo geom.RGB) {
 func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
 	at := &t.spot
 	twoSided := at.Surface.Flags&scenes.DoubleIlluminate != 0
-	plain, lit := !twoSided, false
+	plain, diffuse, glossy := !twoSided, false, false
 	at.Behind = twoSided
 	for i := range t.coats {
 		c := &t.coats[i]
@@ -143,19 +143,42 @@ func (t *Tracer) lightCoats(b *beam, albedo geom.RGB) (sum geom.RGB) {
 		if c.body.IsBlack() && !shiny {
 			continue
 		}
-		lit = lit || shiny || f.Diffuse != 0 || f.BackDiffuse != 0
+		diffuse, glossy = diffuse || !c.body.IsBlack() && (f.Diffuse != 0 || f.BackDiffuse != 0), glossy || shiny
 		plain = plain && !shiny && lambertian(f) && c.normal == at.Normal
 		at.Behind = at.Behind || f.BackDiffuse != 0 || c.normal != at.Normal
 	}
+	sources := &t.Stage.lighting.lights
 	switch {
-	case !lit:
+	case !diffuse && !glossy:
 		return sum
 	case plain:
 		return albedo.Mul(t.irradiance(at))
+	case !diffuse:
+		sources = t.glinting(b)
 	}
-	lights := t.incidents(at)
+	lights := t.incidentsOf(sources, at)
 	for i := range t.coats {
 		sum = sum.Add(t.lightCoat(b, &t.coats[i], lights, twoSided))
 	}
 	return sum
+}
+
+// glinting returns the lights that may make a highlight on the coats. On clear
+// glass and metal few do, and the rest need no shadow rays.
+func (t *Tracer) glinting(b *beam) *rig {
+	all, few := &t.Stage.lighting.lights, t.few.each[:0]
+	for i := range all.each {
+		s := all.each[i].source
+		shines := s == nil || s.Area != nil && s.Area.Illumination
+		for j := 0; j < len(t.coats) && !shines; j++ {
+			toLight, _ := s.Toward(t.spot.Point)
+			shines = highlight(t.coats[j].finish, t.coats[j].normal, b.ray.Dir, toLight) != 0
+		}
+		if shines {
+			few = append(few, all.each[i])
+		}
+	}
+	t.few = *all
+	t.few.each = few
+	return &t.few
 }

@@ -26,6 +26,14 @@ func partTextures(surface *scenes.Surface) []*material.Texture {
 	return surface.Object.Extras.PartTextures
 }
 
+// soleTexture returns the texture that covers both sides of all of a surface, or nil.
+func soleTexture(surface *scenes.Surface) *material.Texture {
+	if surface.InteriorTexture != nil || len(partTextures(surface)) > 0 {
+		return nil
+	}
+	return surface.Texture
+}
+
 // resolve finds the stacks at a hit of a ray along dir.
 func (ts *textureStacks) resolve(world *scenes.World, hit *scenes.Hit, dir geom.Vec) {
 	surface := hit.Surface

@@ -14,10 +14,14 @@ func (t *Tracer) transmittance(from *spot, dir geom.Vec, dist float64, atmospher
 	if !t.Stage.has(Shadows) {
 		return geom.Grey(1)
 	}
-	ray := geom.Ray{Origin: from.Point.AddScaled(from.Geometric, math.Copysign(from.Margin, dir.Dot(from.Geometric))), Dir: dir}
+	origin := from.lifted(dir)
 	// A light may lie right on a surface.
 	dist = dist*(1-0x1p-20) - 2*from.Margin
-	sight := t.sight(ray, dist)
+	// From within glass or a cloud the way out is most likely through its surface.
+	sight := scenes.Veiled
+	if len(t.inside) <= len(t.Stage.view.inside) {
+		sight = t.sight(geom.Ray{Origin: origin, Dir: dir}, dist)
+	}
 	switch {
 	case sight == scenes.Blocked:
 		return geom.RGB{}
@@ -25,7 +29,7 @@ func (t *Tracer) transmittance(from *spot, dir geom.Vec, dist float64, atmospher
 		return geom.Grey(1)
 	}
 	mark := len(t.solids)
-	through := t.filterAlong(ray, dist, sight == scenes.Veiled, atmosphere)
+	through := t.filterAlong(geom.Ray{Origin: origin, Dir: dir}, dist, sight == scenes.Veiled, atmosphere)
 	t.solids = t.solids[:mark]
 	return through
 }
@@ -36,6 +40,9 @@ func (t *Tracer) filterAlong(ray geom.Ray, dist float64, veiled, atmosphere bool
 	for range maxCrossings {
 		length, found := dist, veiled && t.cast(ray, dist, scenes.NoShadow, hit)
 		if found {
+			if hit.Surface.Opaque || t.focuses(hit.Surface) {
+				break
+			}
 			length = hit.T
 		}
 		if hazy && hollow(inside) {
@@ -43,9 +50,6 @@ func (t *Tracer) filterAlong(ray geom.Ray, dist float64, veiled, atmosphere bool
 		}
 		if !found {
 			return through
-		}
-		if t.focuses(hit.Surface) {
-			break
 		}
 		crossed := solidOf(hit.Surface)
 		through = through.Mul(t.shadowFilter(hit, ray.Dir, crossed.interior().Caustics))
@@ -63,6 +67,9 @@ func (t *Tracer) filterAlong(ray geom.Ray, dist float64, veiled, atmosphere bool
 // shadowFilter returns the share of light that passes a hit along dir. Faked
 // caustics brighten it where it passes head-on.
 func (t *Tracer) shadowFilter(hit *scenes.Hit, dir geom.Vec, caustics float64) (sum geom.RGB) {
+	if texture := soleTexture(hit.Surface); texture != nil && texture.Uniform() && len(texture.Layers) == 1 && caustics == 0 {
+		return passing(texture.Layers[0].Color)
+	}
 	ts := &t.stacks
 	ts.resolve(t.Stage.World, hit, dir)
 	for i := range ts.shares {
