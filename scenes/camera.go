@@ -128,7 +128,7 @@ func (c *Camera) omnimax(a, b float64) (geom.Vec, bool) {
 	}
 	radius := geom.Hypot(x, y)
 	r2 := geom.Square(radius)
-	angle := radius * (1.411269 + r2*(-0.09439+r2*0.25674))
+	angle := radius * (1.411269 + float64(r2*(-0.09439+float64(r2*0.25674))))
 	sin, cos := geom.Sincos(angle)
 	return c.offAxis(x, y, radius, angle), radius <= 1 && y*sin >= -cos*radius
 }

@@ -55,11 +55,11 @@ func roughPow(x, y float64) float64 {
 	if x < 1e-30 {
 		return 0
 	}
-	log := float64(int64(math.Float64bits(x)))/one - 1023
+	log := float64(float64(int64(math.Float64bits(x)))/one) - 1023
 	part := log - math.Floor(log)
-	log = (log + bend*part*(1-part)) * min(y, 8)
+	log = float64((log + float64(bend*part*(1-part))) * min(y, 8))
 	part = log - math.Floor(log)
-	return math.Float64frombits(uint64(int64((log - bend*part*(1-part) + 1023) * one)))
+	return math.Float64frombits(uint64(int64((log - float64(bend*part*(1-part)) + 1023) * one)))
 }
 
 // Steps in tone that are worth more rays. A step that is left alone is an error
@@ -111,7 +111,7 @@ func (p *painter) sampleEdge(x, y int) {
 			return
 		}
 		s := p.spare
-		p.shoot(s, float64(x)+(float64(at[0])+0.5)/16, float64(y)+(float64(at[1])+0.5)/16, p.seed.With(uint64(i)))
+		p.shoot(s, float64(x)+float64((float64(at[0])+0.5)/16), float64(y)+float64((float64(at[1])+0.5)/16), p.seed.With(uint64(i)))
 		p.add(s, 1)
 		step = max(step, largestChannel(s.tone.Sub(centre.tone)), math.Abs(s.alpha-centre.alpha))
 	}
@@ -135,7 +135,7 @@ func (p *painter) differ(a, b *shot) bool {
 func (p *painter) shootJittered(into *shot, x, y, cell float64, number int) {
 	seed := p.seed.With(uint64(number))
 	u, reach := seed.Vec2(), cell*p.Antialias.Jitter
-	p.shoot(into, x+(u.X-0.5)*reach, y+(u.Y-0.5)*reach, seed)
+	p.shoot(into, x+float64((u.X-0.5)*reach), y+float64((u.Y-0.5)*reach), seed)
 }
 
 func (p *painter) sampleGrid(x, y int) {
@@ -147,7 +147,7 @@ func (p *painter) sampleGrid(x, y int) {
 	n := p.Antialias.Depth
 	cell := 1 / float64(n)
 	for i := range n * n {
-		p.shootJittered(p.spare, float64(x)+(float64(i%n)+0.5)*cell, float64(y)+(float64(i/n)+0.5)*cell, cell, i)
+		p.shootJittered(p.spare, float64(x)+float64((float64(i%n)+0.5)*cell), float64(y)+float64((float64(i/n)+0.5)*cell), cell, i)
 		p.add(p.spare, 1)
 	}
 }
@@ -201,7 +201,7 @@ func (p *painter) corner(i, j int) *shot {
 		g.shots[number] = g.pool[g.used]
 		g.used++
 		cell := 1 / float64(g.cells)
-		p.shootJittered(g.shots[number], float64(g.x)+float64(i)*cell, float64(g.y)+float64(j)*cell, cell, number)
+		p.shootJittered(g.shots[number], float64(g.x)+float64(float64(i)*cell), float64(g.y)+float64(float64(j)*cell), cell, number)
 	}
 	return g.shots[number]
 }

@@ -98,7 +98,7 @@ func fogs(atmosphere *scenes.Atmosphere, ray geom.Ray, length float64) haze {
 		depth := length / fog.Distance
 		if churn := fog.Turbulence; churn != nil {
 			thinning := churn.Scalar(ray.At(length/2).Mul(churn.Amount), atmosphere.Noise) * fog.TurbulenceDepth
-			depth *= 1 - geom.Exp(-depth)*min(thinning, 1)
+			depth *= 1 - float64(geom.Exp(-depth)*min(thinning, 1))
 		}
 		if fog.Ground {
 			start := (ray.Origin.Dot(fog.Up) - fog.Offset) / fog.Altitude
@@ -131,7 +131,7 @@ func rainbow(bow *scenes.Rainbow, dir geom.Vec, length float64, seed sampling.Se
 	if cos < 0 || around > bow.Arc || len(bow.Colors) == 0 {
 		return noHaze
 	}
-	across := (geom.Acos(min(cos, 1))-bow.Angle)/bow.Width + 0.5 + (2*seed.With(rainbowStream).Float()-1)*bow.Jitter
+	across := (geom.Acos(min(cos, 1))-bow.Angle)/bow.Width + 0.5 + float64((2*seed.With(rainbowStream).Float()-1)*bow.Jitter)
 	if !(across >= 0 && across <= 1) {
 		return noHaze
 	}

@@ -110,7 +110,7 @@ func (t *Tracer) miss(b *beam) {
 		light = s.unsampledSky(b.ray.Dir, light)
 	}
 	t.emit(b, light)
-	t.out.Clear += b.clear * through.Grey()
+	t.out.Clear += float64(b.clear * through.Grey())
 }
 
 // sky returns the light that comes from beyond all objects.

@@ -45,13 +45,15 @@ func (s *Stage) steadyRay(v *view, x, y float64) (geom.Ray, bool) {
 	if camera.Mesh != nil {
 		return camera.MeshRay(x, y, s.Width, s.Height, 0)
 	}
-	return camera.Ray(x*v.perWidth-0.5, 0.5-y*v.perHeight)
+	return camera.Ray(float64(x*v.perWidth)-0.5, 0.5-float64(y*v.perHeight))
 }
 
 // Footprint returns the width of one pixel, in scene units, at a receiver of a camera path. It ignores slant.
 func (s *Stage) Footprint(r *Receiver) float64 { return s.view.footprint(r.Distance) }
 
-func (v *view) footprint(distance float64) float64 { return v.pixelSize + v.pixelAngle*distance }
+func (v *view) footprint(distance float64) float64 {
+	return v.pixelSize + float64(v.pixelAngle*distance)
+}
 
 // raysPerPixel is the most rays that the camera itself asks for.
 func (s *Stage) raysPerPixel() int {
@@ -133,7 +135,7 @@ func (s *Stage) cameraRay(x, y float64, lens geom.Vec2, index int) (ray geom.Ray
 		ray, ok = camera.MeshRay(x, y, s.Width, s.Height, index%m.RaysPerPixel)
 		return ray, m.Reach, ok
 	}
-	a, b := x*s.view.perWidth-0.5, 0.5-y*s.view.perHeight
+	a, b := float64(x*s.view.perWidth)-0.5, 0.5-float64(y*s.view.perHeight)
 	ray, ok = camera.Ray(a, b)
 	if lens != (geom.Vec2{}) {
 		ray = camera.ThroughLens(ray, lens)
@@ -172,7 +174,7 @@ func (a *aperture) sample(u geom.Vec2) geom.Vec2 {
 	}
 	cell, rest := a.cells.Pick(u.Y)
 	return geom.Vec2{
-		X: (float64(cell%apertureSide)+u.X)*(2.0/apertureSide) - 1,
-		Y: (float64(cell/apertureSide)+rest)*(2.0/apertureSide) - 1,
+		X: float64((float64(cell%apertureSide)+u.X)*(2.0/apertureSide)) - 1,
+		Y: float64((float64(cell/apertureSide)+rest)*(2.0/apertureSide)) - 1,
 	}
 }

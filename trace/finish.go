@@ -25,7 +25,7 @@ func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (
 	}
 	var grain, film float64
 	if f.Crand != 0 {
-		grain = f.Crand * t.grain(b)
+		grain = float64(f.Crand * t.grain(b))
 	}
 	if f.Iridescence.Amount != 0 {
 		film = t.filmThickness(&f.Iridescence)
@@ -44,7 +44,7 @@ func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (
 		if f.Brilliance != 1 {
 			shade = geom.Pow(shade, f.Brilliance)
 		}
-		sent := c.body.Scale(diffuse*gain*shade - grain)
+		sent := c.body.Scale(float64(diffuse*gain*shade) - grain)
 		if shiny && front && !light.NoHighlight {
 			if shine := highlight(f, c.normal, dir, light.Dir); shine != 0 {
 				sent = sent.AddScaled(c.cover.Mul(metalTint(f.Metallic, cos, c.color)), shine)
@@ -61,10 +61,10 @@ func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (
 // highlight returns the sum of Phong's and Blinn's lobes for a ray along dir.
 func highlight(f *material.Finish, normal, dir, toLight geom.Vec) (shine float64) {
 	if f.Phong != 0 {
-		shine = f.Phong * lobe(dir.Reflect(normal).Dot(toLight), f.PhongSize)
+		shine = float64(f.Phong * lobe(dir.Reflect(normal).Dot(toLight), f.PhongSize))
 	}
 	if f.Specular != 0 {
-		shine += f.Specular * lobe(toLight.Sub(dir).Unit().Dot(normal), f.SpecularExponent)
+		shine += float64(f.Specular * lobe(toLight.Sub(dir).Unit().Dot(normal), f.SpecularExponent))
 	}
 	return shine
 }
@@ -83,7 +83,7 @@ func metalTint(metallic, cos float64, color geom.RGB) geom.RGB {
 	if metallic == 0 {
 		return geom.Grey(1)
 	}
-	angle := geom.Acos(min(math.Abs(cos), 1)) * (2 / math.Pi)
+	angle := float64(geom.Acos(min(math.Abs(cos), 1)) * (2 / math.Pi))
 	white := geom.Clamp(0.014567225/geom.Square(angle-1.12)-0.011612903, 0, 1)
 	return geom.Grey(1).Lerp(color, metallic*(1-white))
 }
@@ -114,7 +114,7 @@ func fresnel(cos, index float64) float64 {
 	}
 	g := math.Sqrt(g2)
 	across := geom.Square((g - cos) / (g + cos))
-	return min(across*(1+geom.Square((cos*(g+cos)-1)/(cos*(g-cos)+1)))/2, 1)
+	return min(across*(1+geom.Square((float64(cos*(g+cos))-1)/(float64(cos*(g-cos))+1)))/2, 1)
 }
 
 // reflectCoat queues the reflection in a coat whose texture has the given share of the surface.
@@ -142,13 +142,13 @@ func (t *Tracer) filmThickness(film *material.Iridescence) float64 {
 		return film.Thickness
 	}
 	ripples := pattern.Turbulence{Octaves: 5, Lambda: 2, Omega: 0.5}
-	return film.Thickness * (1 + film.Turbulence*(2*ripples.Scalar(t.hit.Point, t.Stage.Scene.Atmosphere.Noise)-1))
+	return film.Thickness * (1 + float64(film.Turbulence*(2*ripples.Scalar(t.hit.Point, t.Stage.Scene.Atmosphere.Noise)-1)))
 }
 
 // interference returns the tint of a film, given the sum of the cosines in and out.
 func (s *Stage) interference(amount, thickness, cosines float64) geom.RGB {
 	return s.Scene.Settings.IridWavelength.Map(func(wavelength float64) float64 {
-		return 1 + amount*geom.Cos(2*math.Pi*thickness*cosines/wavelength)
+		return 1 + float64(amount*geom.Cos(2*math.Pi*thickness*cosines/wavelength))
 	})
 }
 

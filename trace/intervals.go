@@ -121,18 +121,18 @@ func inBeam(beam *lights.Source, ray geom.Ray, length float64) (from, to float64
 	if beam.Kind == lights.Spot {
 		k, radius = geom.Square(max(min(beam.Inner, beam.Outer), 0)), 0
 	}
-	a, b, c := k-climb*climb, k*offset.Dot(ray.Dir)-height*climb, k*offset.Len2()-height*height-radius*radius
+	a, b, c := k-float64(climb*climb), float64(k*offset.Dot(ray.Dir))-float64(height*climb), float64(k*offset.Len2())-float64(height*height)-float64(radius*radius)
 	if a > 0 && b*b <= a*c {
 		return length, 0
 	}
-	q := -b - math.Copysign(math.Sqrt(b*b-a*c), b)
+	q := -b - math.Copysign(math.Sqrt(float64(b*b)-float64(a*c)), b)
 	cuts := [...]float64{0, q / a, c / q, -height / climb, length}
 	slices.Sort(cuts[:])
 	from, to = length, 0
 	for i, end := range cuts[1:] {
 		start := cuts[i]
 		middle := (start + end) / 2
-		if start >= 0 && end <= length && height+climb*middle > 0 && (a*middle+2*b)*middle+c < 0 {
+		if start >= 0 && end <= length && height+float64(climb*middle) > 0 && float64((float64(a*middle)+2*b)*middle)+c < 0 {
 			from, to = min(from, start), end
 		}
 	}

@@ -16,7 +16,7 @@ type volume struct {
 	scatters bool
 
 	stretches []stretch
-	shafts []shaft
+	shafts    []shaft
 }
 
 type placedMedia struct {
@@ -74,14 +74,14 @@ func (v *volume) phase(cos float64) (sum float64) {
 		forward8 := geom.Square(geom.Square(geom.Square((1 + cos) / 2)))
 		switch g := m.Eccentricity; m.Phase {
 		case material.MieHazy:
-			sum += 0.576655375 * (1 + 9*forward8)
+			sum += float64(0.576655375 * (1 + float64(9*forward8)))
 		case material.MieMurky:
-			sum += 0.495714547 * (1 + 50*geom.Square(geom.Square(forward8)))
+			sum += float64(0.495714547 * (1 + float64(50*geom.Square(geom.Square(forward8)))))
 		case material.Rayleigh:
-			sum += 0.799372013 * (1 + geom.Square(cos))
+			sum += float64(0.799372013 * (1 + geom.Square(cos)))
 		case material.HenyeyGreenstein:
-			d := 1 + g*g - 2*g*cos
-			sum += (1 - g*g) / (d * math.Sqrt(d))
+			d := 1 + float64(g*g) - float64(2*g*cos)
+			sum += (1 - float64(g*g)) / (d * math.Sqrt(d))
 		default:
 			sum++
 		}
@@ -144,7 +144,7 @@ type march struct {
 	*Tracer
 	ray           geom.Ray
 	start, length float64
-	lights *rig // that may reach the interval; nil if none does
+	lights        *rig // that may reach the interval; nil if none does
 	seed          sampling.Seed
 }
 
@@ -172,7 +172,7 @@ func (m *march) random() float64 {
 
 // sample returns the mote at a share of the interval.
 func (m *march) sample(share float64) mote {
-	p := m.ray.At(m.start + share*m.length)
+	p := m.ray.At(m.start + float64(share*m.length))
 	source, scattering, extinction := m.volume.at(p)
 	if m.lights != nil && !scattering.IsBlack() {
 		m.seed = m.seed.With(1)
@@ -187,7 +187,7 @@ func (m *march) sample(share float64) mote {
 // jittered is sample, moved at random by up to half of a step.
 func (m *march) jittered(share, step float64) mote {
 	if jitter := m.volume.sampling.Jitter; jitter != 0 {
-		share += (m.random() - 0.5) * jitter * step
+		share += float64((m.random() - 0.5) * jitter * step)
 	}
 	return m.sample(share)
 }
@@ -212,7 +212,7 @@ func (m *march) adaptive() haze {
 
 // refine returns the mean mote of the piece that starts at a share of the interval, given its ends.
 func (m *march) refine(start, width float64, near, far mote, levels int) mote {
-	middle := m.jittered(start+width/2, width/2)
+	middle := m.jittered(start+float64(width/2), width/2)
 	half := func(start float64, end, near, far mote) mote {
 		d := end.source.Sub(middle.source).Scale(m.length)
 		if levels > 0 && math.Abs(d.R)+math.Abs(d.G)+math.Abs(d.B) > m.volume.sampling.Threshold {
@@ -220,7 +220,7 @@ func (m *march) refine(start, width float64, near, far mote, levels int) mote {
 		}
 		return mote{}.plus(end, 2.0/3).plus(middle, 1.0/3)
 	}
-	return mote{}.plus(half(start, near, near, middle), 0.5).plus(half(start+width/2, far, middle, far), 0.5)
+	return mote{}.plus(half(start, near, near, middle), 0.5).plus(half(float64(start)+width/2, far, middle, far), 0.5)
 }
 
 // statistical is POV-Ray's methods 1 and 2: random or even samples, and more
@@ -238,7 +238,7 @@ func (m *march) statistical() haze {
 		}
 		share := m.random()
 		if settings.Method == 2 && i < least {
-			share = (float64(i) + 0.5 + (share-0.5)*settings.Jitter) / float64(least)
+			share = (float64(i) + 0.5 + float64((share-0.5)*settings.Jitter)) / float64(least)
 		}
 		one := m.sample(share)
 		one.source = one.source.Mul(surviving(one.extinction.Scale(share * m.length)))

@@ -151,7 +151,7 @@ func (p *painter) add(s *shot, weight float64) {
 		sum.color, sum.alpha = geom.RGB{}, 0
 		clear(sum.passes)
 	}
-	sum.color, sum.alpha = sum.color.AddScaled(s.color, weight), sum.alpha+s.alpha*weight
+	sum.color, sum.alpha = sum.color.AddScaled(s.color, weight), sum.alpha+float64(s.alpha*weight)
 	for i, color := range s.passes {
 		if p.canvas.Passes[i].Blends() {
 			sum.passes[i] = sum.passes[i].AddScaled(color, weight)

@@ -82,13 +82,13 @@ func (t *Tracer) refract(b *beam, p *passage, first int) (trapped bool) {
 		if cos < 0 {
 			normal, cos = normal.Neg(), -cos
 		}
-		cos2 := 1 + geom.Square(ratio)*(geom.Square(cos)-1)
+		cos2 := 1 + float64(geom.Square(ratio)*(geom.Square(cos)-1))
 		if !(cos2 >= 0) {
 			next := t.mirrored(b, p.top, p.faded, p.weight)
 			t.queue(&next, first)
 			return true
 		}
-		dir, level = dir.Scale(ratio).AddScaled(normal, ratio*cos-math.Sqrt(cos2)).Unit(), level+1
+		dir, level = dir.Scale(ratio).AddScaled(normal, float64(ratio*cos)-math.Sqrt(cos2)).Unit(), level+1
 	}
 	next := t.branch(b, dir, p.faded.Mul(p.cover), p.weight)
 	next.ray.Origin, next.level, next.inside = t.hit.Lifted(dir), level, p.inside
@@ -108,5 +108,5 @@ func hue(band, bands int) geom.RGB {
 		upTo := func(x float64) float64 { return geom.Smoothstep((x - start) / (end - start)) }
 		return (upTo(to) - upTo(from)) / (upTo(1) - upTo(0))
 	}
-	return geom.RGB{R: 0.04*share(-0.019, 0.176) + 0.96*share(0.543, 1.022), G: share(0.322, 0.842), B: share(-0.022, 0.537)}
+	return geom.RGB{R: float64(0.04*share(-0.019, 0.176)) + float64(0.96*share(0.543, 1.022)), G: share(0.322, 0.842), B: share(-0.022, 0.537)}
 }

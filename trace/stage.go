@@ -86,8 +86,8 @@ func NewStage(scene *scenes.Scene, options Options) *Stage {
 	s.view = s.newView()
 	s.lighting = newLighting(s)
 	if s.air.viewed {
-s.air.spotlights = spotlights(&s.lighting.lights)
-}
+		s.air.spotlights = spotlights(&s.lighting.lights)
+	}
 	return s
 }
 

@@ -91,7 +91,7 @@ func passing(c geom.RGBFT) geom.RGB { return geom.Grey(c.Transmit).AddScaled(c.R
 // opacity returns the share of a layer of colour c that shows its own light.
 func (s *Stage) opacity(c geom.RGBFT) float64 {
 	if s.Scene.Settings.Legacy && c.Filter != 0 {
-		return 1 - c.Filter*c.Max() - c.Transmit
+		return 1 - float64(c.Filter*c.Max()) - c.Transmit
 	}
 	return 1 - c.Filter - c.Transmit
 }

@@ -101,7 +101,7 @@ type Tracer struct {
 	volume    volume // along a beam
 	shade     volume // along a shadow ray
 	bodies    []*scenes.Body
-	few rig // those of the lights that matter to the spot
+	few       rig // those of the lights that matter to the spot
 	direct    directScratch
 }
 

@@ -16,7 +16,7 @@ func (t *Tracer) transmittance(from *spot, dir geom.Vec, dist float64, atmospher
 	}
 	origin := from.lifted(dir)
 	// A light may lie right on a surface.
-	dist = dist*(1-0x1p-20) - 2*from.Margin
+	dist = float64(dist*(1-0x1p-20)) - 2*from.Margin
 	// From within glass or a cloud the way out is most likely through its surface.
 	sight := scenes.Veiled
 	if len(t.inside) <= len(t.Stage.view.inside) {
