@@ -138,6 +138,8 @@ func lightOptions() options {
 			return err
 		}),
 		toggle(group, "radiosity", "add indirect light to a scene that has no radiosity block", func(j *job.Job) *bool { return &j.Lighting.Radiosity }),
+		toggle(group, "caustics", "add the light that mirrors and glass focus, with no photons block",
+			func(j *job.Job) *bool { return &j.Lighting.Photons.Caustics }),
 		valued(group, "bounces", "follow light through `N` diffuse bounces, whatever the scene says", func(j *job.Job, text string) error {
 			n, err := parseWhole(text, ",", "3")
 			if err == nil {
@@ -178,7 +180,7 @@ func studyOptions() options {
 // methodOptions choose a method other than the cache, and steer it.
 func methodOptions() options {
 	const group = "Light"
-	return options{
+	return append(photonOptions(), options{
 		valued(group, "method", "find indirect light by `METHOD`: "+strings.Join(job.MethodNames, ", ")+" (default: cache)",
 			func(j *job.Job, name string) (err error) {
 				j.Lighting.Method, err = job.Choose[job.Method](name, job.MethodNames)
@@ -195,6 +197,26 @@ func methodOptions() options {
 			}
 			return nil
 		}),
+	}...)
+}
+
+// photonOptions steer caustics and the photon methods.
+func photonOptions() options {
+	const group = "Photons (by default these follow from the scene)"
+	return options{
+		within(group, "photons", "shoot `N` photons in each pass", 1, 1e12, func(j *job.Job) *int { return &j.Lighting.Photons.Count }),
+		within(group, "neighbours", "take `K` photons for each estimate", 1, 1e6, func(j *job.Job) *int { return &j.Lighting.Photons.Neighbours }),
+		within(group, "photon-radius", "take the photons within `R` scene units", 1e-30, 1e30,
+			func(j *job.Job) *float64 { return &j.Lighting.Photons.Radius }),
+		valued(group, "kernel", "weigh an estimate's photons by `SHAPE`: smooth or flat", func(j *job.Job, name string) error {
+			kernel, err := job.Choose[uint8](name, []string{"smooth", "flat"})
+			j.Lighting.Photons.Flat = kernel == 1
+			return err
+		}),
+		within(group, "gather-rays", "cast `N` rays from each point, in the method photon-gather", 1, 65536,
+			func(j *job.Job) *int { return &j.Lighting.Photons.GatherRays }),
+		within(group, "photon-passes", "average `N` passes, each with new photons and a smaller radius", 1, 1e6,
+			func(j *job.Job) *int { return &j.Lighting.Photons.Passes }),
 	}
 }
 

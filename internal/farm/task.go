@@ -3,10 +3,12 @@ package farm
 import (
 	"context"
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"slices"
 
+	"irradia/internal/film"
 	"irradia/internal/job"
 	"irradia/internal/ledger"
 	"irradia/internal/sealed"
@@ -92,9 +94,19 @@ func (p *Plan) lit(task int) *job.Job {
 	return j
 }
 
+// A strip is what its file holds of a [job.Picture].
+type strip struct {
+	Region image.Rectangle
+	Passes []string
+	Images []*film.Image
+	Gamma  float64
+}
+
 func (p *Plan) renderStrip(ctx context.Context, task int, console job.Console) (ledger.Receipt, error) {
 	path := p.file(Render, task, ".strip")
-	stats, err := job.Render(ctx, p.lit(task), console, func(strip *job.Picture) error { return sealed.Write(path, strip) })
+	stats, err := job.Render(ctx, p.lit(task), console, func(part *job.Picture) error {
+		return sealed.Write(path, strip{part.Region, part.Passes, part.Images, part.Gamma})
+	})
 	return ledger.Receipt{Inputs: p.inputs(stats), Outputs: p.ledger.Sum(path)}, err
 }
 
@@ -105,14 +117,15 @@ func (p *Plan) joinStrips() (r ledger.Receipt, err error) {
 		if err != nil {
 			return r, fmt.Errorf("strip %d is not finished: %w", task, err)
 		}
-		var strip job.Picture
-		if err := sealed.Read(p.file(Render, task, ".strip"), &strip); err != nil {
+		var s strip
+		if err := sealed.Read(p.file(Render, task, ".strip"), &s); err != nil {
 			return r, err
 		}
+		part := &job.Picture{Region: s.Region, Passes: s.Passes, Images: s.Images, Gamma: s.Gamma}
 		if whole == nil {
-			whole = strip.Reframe(p.Job.View.Bounds())
+			whole = part.Reframe(p.Job.View.Bounds())
 		} else {
-			whole.Paste(&strip)
+			whole.Paste(part)
 		}
 		r.Inputs = append(r.Inputs, receipt.Inputs...)
 	}

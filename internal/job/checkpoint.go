@@ -51,7 +51,7 @@ func (r *run) newExposure(frame int, scene *scenes.Scene) *exposure {
 		passes = append(passes, tracedPass(name))
 	}
 	e := &exposure{run: r, scene: scene, canvas: trace.NewCanvas(r.job.View.Bounds(), passes...)}
-	if r.toFile && r.job.Frames.perFrame() == 1 {
+	if r.toFile && r.job.Frames.perFrame() == 1 && !r.job.Lighting.Method.byPhotons() {
 		e.file = filepath.Join(r.ledger.Folder, fmt.Sprintf("%d.%d.partial", frame, e.canvas.Region.Min.Y))
 	}
 	e.postpone(0)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"irradia/internal/film"
 	"irradia/trace"
@@ -15,12 +16,18 @@ func (e *exposure) expose(ctx context.Context, moment int, stage *trace.Stage) (
 	if e.job.Resume {
 		e.restore()
 	}
-	p := &Picture{Region: e.canvas.Region, Passes: e.job.Output.passes(), Images: e.canvas.Images, Gamma: e.scene.Settings.Gamma}
+	p := &Picture{Region: e.canvas.Region, Passes: e.job.Output.passes(), Images: slices.Clone(e.canvas.Images), Gamma: e.scene.Settings.Gamma, Scene: e.scene}
 	var err error
-	if e.job.Lighting.Method == Path {
-		err = e.tracePaths(ctx, stage)
-	} else {
+	switch e.job.Lighting.Method {
+	case Cache:
 		err = e.traceWithCache(ctx, moment, stage, p)
+	case Path:
+		err = e.tracePaths(ctx, stage)
+	default:
+		err = e.tracePhotons(ctx, stage)
+	}
+	if err == nil {
+		err = e.drawPhotons(ctx, stage, p)
 	}
 	if err != nil && ctx.Err() != nil {
 		if e.save(); e.saved {

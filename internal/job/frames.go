@@ -68,8 +68,8 @@ func (f Frames) validate() error {
 	return nil
 }
 
-// suffix returns what a frame adds to its file's name, as in POV-Ray.
-func (f Frames) suffix(frame int) string {
+// Suffix returns what a frame adds to its file's name, as in POV-Ray.
+func (f Frames) Suffix(frame int) string {
 	if !f.Animated {
 		return ""
 	}

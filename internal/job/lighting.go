@@ -18,10 +18,13 @@ type Method uint8
 const (
 	Cache Method = iota
 	Path
+	Photon
+	PhotonIndirect
+	PhotonGather
 )
 
 // MethodNames are the names of the methods.
-var MethodNames = []string{Cache: "cache", Path: "path"}
+var MethodNames = []string{Cache: "cache", Path: "path", Photon: "photon", PhotonIndirect: "photon-indirect", PhotonGather: "photon-gather"}
 
 func (m Method) String() string { return MethodNames[m] }
 
@@ -64,6 +67,8 @@ type Lighting struct {
 
 	LightSamples int // the most shadow rays from a point to one light; 0 for the quality's
 
+	Photons Photons
+
 	// The path method stops at the first of these that is not zero and is reached.
 	Samples   int // for each pixel
 	TimeLimit time.Duration
@@ -80,7 +85,7 @@ func (l Lighting) validate() error {
 		return errors.New("a time limit or a noise target must be above zero")
 	case l.Tuning.MaxReach != 0 && l.Tuning.MaxReach < l.Tuning.MinReach:
 		return errors.New("--max-reach must be at least --min-reach")
-	case l.Method == Cache && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
+	case l.Method != Path && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
 		return errors.New("--spp, --time-limit and --noise need --method path")
 	}
 	return nil

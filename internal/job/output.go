@@ -72,7 +72,7 @@ func (o Output) extension() string { return strings.ToLower(filepath.Ext(o.Path)
 
 // files lists the files of a frame: one, or one for each pass.
 func (j *Job) files(frame int) (paths []string) {
-	o, number := j.Output, j.Frames.suffix(frame)
+	o, number := j.Output, j.Frames.Suffix(frame)
 	switch {
 	case o.Path == "":
 		return nil

@@ -6,13 +6,21 @@ import (
 
 	"irradia/internal/film"
 	"irradia/internal/geom"
+	"irradia/scenes"
 	"irradia/trace"
 )
 
-const recordsPass = "records" // the beauty pass, with the cache's records drawn on it
+// These passes are drawn after the final pass.
+const (
+	recordsPass  = "records" // over the beauty pass
+	photonsPass  = "photons"
+	causticsPass = "caustics"
+)
 
 // PassNames lists what a picture can show.
-func PassNames() []string { return append(slices.Clone(trace.PassNames[:]), recordsPass) }
+func PassNames() []string {
+	return append(slices.Clone(trace.PassNames[:]), recordsPass, photonsPass, causticsPass)
+}
 
 // tracedPass returns the pass that the final pass fills for a name.
 func tracedPass(name string) trace.Pass {
@@ -26,6 +34,8 @@ type Picture struct {
 	Passes []string
 	Images []*film.Image // one for each pass, of Region's size, in the scene's working space
 	Gamma  float64       // of that space; 0 if colours go to the file as they are
+
+	Scene *scenes.Scene // that it shows
 }
 
 // Linear returns the first pass as an OpenEXR file would hold it.

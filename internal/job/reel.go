@@ -144,6 +144,9 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
 		ByPower: j.Lighting.ByPower, LightSamples: j.Lighting.lightSamples(), Previous: r.latest,
 	})
+	if t.stage, t.err = r.focus(ctx, t.stage); t.err != nil {
+		return nil, t.err
+	}
 	r.latest = t.stage
 	return t.stage, ctx.Err()
 }
