@@ -40,7 +40,7 @@ func (j *Job) photonOptions(tell *teller, stage string) photon.Options {
 // focus adds caustics to a stage, if they are asked for. The photon methods find their own.
 func (r *reel) focus(ctx context.Context, stage *trace.Stage) (*trace.Stage, error) {
 	j := r.job
-	if j.Lighting.Method.byPhotons() || j.View.Omit != 0 || stage.Scene.Settings.Photons == nil && !j.Lighting.Photons.Caustics {
+	if j.Lighting.Method.byPhotons() || j.View.Omit != 0 || stage.Scene.Settings.Caustics == nil && !j.Lighting.Photons.Caustics {
 		return stage, nil
 	}
 	defer r.stats.enter("photons")()

@@ -142,7 +142,7 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	t.stage = trace.NewStage(t.scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
 		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
-		ByPower: j.Lighting.ByPower, LightSamples: j.Lighting.lightSamples(), Previous: r.latest,
+		ByPower: j.Lighting.ByPower, LightSamples: j.Lighting.lightSamples(), Seed: j.Lighting.Seed, Previous: r.latest,
 	})
 	if t.stage, t.err = r.focus(ctx, t.stage); t.err != nil {
 		return nil, t.err
