@@ -17,17 +17,19 @@ func NewBezier(controls ...float64) Bezier {
 }
 
 // Parabola returns the piece from b to c of the parabola through three evenly spaced values.
-func Parabola(a, b, c float64) Bezier { return NewBezier(b, b+(c-a)/4, c) }
+func Parabola(a, b, c float64) Bezier { return NewBezier(b, b+float64((c-a)/4), c) }
 
 // Hermite returns the cubic from a to b with the given slopes at its ends.
-func Hermite(a, b, slopeA, slopeB float64) Bezier { return NewBezier(a, a+slopeA/3, b-slopeB/3, b) }
+func Hermite(a, b, slopeA, slopeB float64) Bezier {
+	return NewBezier(a, float64(a)+slopeA/3, float64(b)-slopeB/3, b)
+}
 
 // CatmullRom returns the piece from b to c of the Catmull-Rom spline through four values.
 func CatmullRom(a, b, c, d float64) Bezier { return Hermite(b, c, (c-a)/2, (d-b)/2) }
 
 // BSpline returns the piece of the uniform cubic B-spline that four values steer.
 func BSpline(a, b, c, d float64) Bezier {
-	return NewBezier((a+4*b+c)/6, (2*b+c)/3, (b+2*c)/3, (b+4*c+d)/6)
+	return NewBezier((a+float64(4*b)+c)/6, (2*b+c)/3, (b+2*c)/3, (b+float64(4*c)+d)/6)
 }
 
 // At returns the value at u.
@@ -50,7 +52,7 @@ func (b *Bezier) powers(room *[4]float64) poly {
 	case 2:
 		room[0], room[1], room[2] = c[0], 2*(c[1]-c[0]), (c[2]-c[1])-(c[1]-c[0])
 	default:
-		room[0], room[1], room[2], room[3] = c[0], 3*(c[1]-c[0]), 3*((c[2]-c[1])-(c[1]-c[0])), (c[3]-c[0])-3*(c[2]-c[1])
+		room[0], room[1], room[2], room[3] = c[0], 3*(c[1]-c[0]), 3*((c[2]-c[1])-(c[1]-c[0])), (c[3]-c[0])-float64(3*(c[2]-c[1]))
 	}
 	return room[:b.Degree+1]
 }
@@ -95,7 +97,7 @@ func (b *Bezier) halves() (first, second Bezier) {
 func mix(ka float64, a *Bezier, kb float64, b *Bezier, offset float64) Bezier {
 	sum := Bezier{Degree: a.Degree}
 	for i := range sum.Controls {
-		sum.Controls[i] = ka*a.Controls[i] + kb*b.Controls[i] + offset
+		sum.Controls[i] = float64(ka*a.Controls[i]) + float64(kb*b.Controls[i]) + offset
 	}
 	return sum
 }

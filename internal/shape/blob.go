@@ -195,15 +195,15 @@ func (b *Blob) rootAmong(active []blobPiece, start, length float64) (float64, bo
 	for i := range active {
 		piece := &active[i]
 		n, shift, k := &piece.nearness, start-piece.enter, piece.component.Strength
-		c0, c1, c2 := n[0]+shift*(n[1]+shift*n[2]), (n[1]+2*shift*n[2])*length, n[2]*length*length
-		sum[0] += k * c0 * c0
-		sum[1] += k * 2 * c0 * c1
-		sum[2] += k * (c1*c1 + 2*c0*c2)
-		sum[3] += k * 2 * c1 * c2
-		sum[4] += k * c2 * c2
+		c0, c1, c2 := n[0]+float64(shift*(n[1]+float64(shift*n[2]))), (n[1]+float64(2*shift*n[2]))*length, n[2]*length*length
+		sum[0] += float64(k * c0 * c0)
+		sum[1] += float64(k * 2 * c0 * c1)
+		sum[2] += float64(k * (float64(c1*c1) + float64(2*c0*c2)))
+		sum[3] += float64(k * 2 * c1 * c2)
+		sum[4] += float64(k * c2 * c2)
 	}
 	root, ok := poly(sum[:]).firstRoot(0, 1)
-	return start + root*length, ok
+	return start + float64(root*length), ok
 }
 
 func blobNormal(active []blobPiece, p geom.Vec) (normal geom.Vec) {

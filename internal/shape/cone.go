@@ -14,7 +14,7 @@ type Cone struct {
 
 func (c Cone) slope() float64 { return (c.Top - 1) / 2 }
 
-func (c Cone) radius(y float64) float64 { return 1 + (y+1)*c.slope() }
+func (c Cone) radius(y float64) float64 { return 1 + float64((y+1)*c.slope()) }
 
 // Bounds implements [Shape].
 func (Cone) Bounds() geom.Box { return Box{}.Bounds() }
@@ -33,7 +33,7 @@ func (c Cone) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	closest := closestApproach(r)
 	o, d := r.At(closest), r.Dir
 	radius, growth := c.radius(o.Y), c.slope()*d.Y
-	near, far := quadraticRoots(axisDistance2(o)-radius*radius, 2*(o.X*d.X+o.Z*d.Z-radius*growth), axisDistance2(d)-growth*growth)
+	near, far := quadraticRoots(axisDistance2(o)-float64(radius*radius), 2*(float64(o.X*d.X)+float64(o.Z*d.Z)-float64(radius*growth)), axisDistance2(d)-float64(growth*growth))
 	found := false
 	for _, s := range [2]float64{far, near} {
 		if t, p := closest+s, o.AddScaled(d, s); t > tMin && t < tMax && math.Abs(p.Y) <= 1 {

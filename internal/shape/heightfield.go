@@ -100,13 +100,13 @@ func (f *HeightField) Inside(p geom.Vec) bool {
 	i, j := min(int(p.X), f.Width-2), min(int(p.Z), f.Depth-2)
 	x, z := p.X-float64(i), p.Z-float64(j)
 	base, byX, byZ := f.facet(i, j, x+z > 1)
-	return p.Y < base+byX*x+byZ*z
+	return p.Y < base+float64(byX*x)+float64(byZ*z)
 }
 
 // Intersect implements [Shape].
 func (f *HeightField) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	bounds := f.Bounds()
-	bounds.Min.Y, bounds.Max.Y = bounds.Min.Y-1e-9, bounds.Max.Y+1e-9
+	bounds.Min.Y, bounds.Max.Y = float64(bounds.Min.Y)-1e-9, float64(bounds.Max.Y)+1e-9
 	box := boxSpan(r, bounds)
 	s := box.after(tMin, tMax)
 	if box.empty() || s.empty() {
@@ -165,7 +165,7 @@ func (w *heightWalk) square(level, i, j int, s span) bool {
 		return false
 	}
 	const slack = 0.01 // of a height step
-	low, high := w.ray.Origin.Y+w.ray.Dir.Y*s.enter, w.ray.Origin.Y+w.ray.Dir.Y*s.leave
+	low, high := w.ray.Origin.Y+float64(w.ray.Dir.Y*s.enter), w.ray.Origin.Y+float64(w.ray.Dir.Y*s.leave)
 	if low > high {
 		low, high = high, low
 	}
@@ -214,11 +214,11 @@ func (w *heightWalk) cell(i, j int) (found bool) {
 	o, d := w.ray.Origin.Sub(geom.V(float64(i), 0, float64(j))), w.ray.Dir
 	for _, far := range [2]bool{false, true} {
 		base, byX, byZ := w.field.facet(i, j, far)
-		t := (base + byX*o.X + byZ*o.Z - o.Y) / (d.Y - byX*d.X - byZ*d.Z)
+		t := (base + float64(byX*o.X) + float64(byZ*o.Z) - o.Y) / (d.Y - float64(byX*d.X) - float64(byZ*d.Z))
 		if !(t > w.limits.enter && t < w.limits.leave) {
 			continue
 		}
-		at := geom.Vec2{X: o.X + t*d.X, Y: o.Z + t*d.Z}
+		at := geom.Vec2{X: o.X + float64(t*d.X), Y: o.Z + float64(t*d.Z)}
 		x, z := at.X, at.Y
 		if far {
 			x, z = 1-x, 1-z

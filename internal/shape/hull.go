@@ -97,7 +97,7 @@ func (h *hull) bounds(to *geom.Affine) geom.Box {
 		u, v = u.Scale(4*huge*h.size), v.Scale(4*huge*h.size)
 		face := []geom.Vec{middle.Add(u), middle.Add(v), middle.Sub(u), middle.Sub(v)}
 		for j, other := range within.sides {
-			if other.level += 1e-7 * h.size; j != i { // so that a repeated side keeps its face
+			if other.level += float64(1e-7 * h.size); j != i { // so that a repeated side keeps its face
 				face = other.cut(face)
 			}
 		}

@@ -57,7 +57,7 @@ func (s *Isosurface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		}
 	} else if math.Abs(first.value) < 4*s.MaxGradient*s.Accuracy {
 		// The ray starts on the surface, as nearly as that is known.
-		first = search.sample(min(first.t+5*search.shortest, within.leave))
+		first = search.sample(min(first.t+float64(5*search.shortest), within.leave))
 	}
 	if first.value < 0 {
 		search.sign, first.value = -1, -first.value
@@ -130,7 +130,7 @@ func (s *isoSearch) root(a, b sample) (float64, bool) {
 		case short && b.value < 0:
 			return chordRoot(a, b), true
 		case !short && (b.value < 0 || a.value+b.value < s.steepest*length):
-			ends[waiting], b = b, s.sample(a.t+length/2)
+			ends[waiting], b = b, s.sample(a.t+float64(length/2))
 			waiting++
 		case waiting == 0:
 			return 0, false

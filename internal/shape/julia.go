@@ -27,7 +27,7 @@ func (j *Julia) radius() float64 {
 	if j.Hypercomplex {
 		return 4
 	}
-	return min(1+math.Sqrt(geom.V(j.C[0], j.C[1], j.C[2]).Len2()+j.C[3]*j.C[3]), 2)
+	return min(1+math.Sqrt(geom.V(j.C[0], j.C[1], j.C[2]).Len2()+float64(j.C[3]*j.C[3])), 2)
 }
 
 // Bounds implements [Shape].
@@ -48,18 +48,18 @@ func (j *Julia) follow(p geom.Vec, steps int, limit2 float64) orbit {
 	}
 	stretch2 := 1.0
 	for i := 0; ; i++ {
-		unreal2 := y*y + z*z + w*w
-		size2 := x*x + unreal2
+		unreal2 := float64(y*y) + float64(z*z) + float64(w*w)
+		size2 := float64(x*x) + unreal2
 		if size2 > limit2 || i >= steps {
 			return orbit{i, size2, math.Sqrt(stretch2)}
 		}
 		k := 2 * x
 		if j.Function == JuliaCube {
-			k, x, stretch2 = 3*x*x-unreal2, x*(x*x-3*unreal2), stretch2*9*size2*size2
+			k, x, stretch2 = float64(3*x*x)-unreal2, float64(x*(float64(x*x)-float64(3*unreal2))), stretch2*9*size2*size2
 		} else {
-			x, stretch2 = x*x-unreal2, stretch2*4*size2
+			x, stretch2 = float64(x*x)-unreal2, stretch2*4*size2
 		}
-		x, y, z, w = x+j.C[0], k*y+j.C[1], k*z+j.C[2], k*w+j.C[3]
+		x, y, z, w = x+j.C[0], float64(k*y)+j.C[1], float64(k*z)+j.C[2], float64(k*w)+j.C[3]
 	}
 }
 
@@ -89,7 +89,7 @@ func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	if s.empty() {
 		return false
 	}
-	perLength4 := 1 / math.Sqrt(speed*speed+geom.Square(j.Tilt.Dot(r.Dir)))
+	perLength4 := 1 / math.Sqrt(float64(speed*speed)+geom.Square(j.Tilt.Dot(r.Dir)))
 	// A point that has left the ball is followed a little further, to see how far off the set is.
 	limit2 := radius * radius
 	if !j.Hypercomplex {

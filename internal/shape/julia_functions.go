@@ -69,7 +69,7 @@ func (f JuliaFunc) of(z, exponent complex128) complex128 {
 
 func (f JuliaFunc) hyperbolic(z complex128) complex128 {
 	sin, cos := geom.Sincos(imag(z))
-	up := geom.Exp(real(z)) / 2
+	up := float64(geom.Exp(real(z)) / 2)
 	down := 0.25 / up
 	sinh, cosh := complex((up-down)*cos, (up+down)*sin), complex((up+down)*cos, (up-down)*sin)
 	switch f {
@@ -81,14 +81,14 @@ func (f JuliaFunc) hyperbolic(z complex128) complex128 {
 	return over(sinh, cosh)
 }
 
-func norm2(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
+func norm2(z complex128) float64 { return float64(real(z)*real(z)) + float64(imag(z)*imag(z)) }
 
 func scaled(z complex128, k float64) complex128 { return complex(real(z)*k, imag(z)*k) }
 
 func timesI(z complex128) complex128 { return complex(-imag(z), real(z)) }
 
 func times(a, b complex128) complex128 {
-	return complex(real(a)*real(b)-imag(a)*imag(b), real(a)*imag(b)+imag(a)*real(b))
+	return complex(float64(real(a)*real(b))-float64(imag(a)*imag(b)), float64(real(a)*imag(b))+float64(imag(a)*real(b)))
 }
 
 func over(a, b complex128) complex128 {

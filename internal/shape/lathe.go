@@ -56,7 +56,7 @@ func (l *Lathe) hitSegment(i int, r geom.Ray, within span, hit *Hit) (found bool
 	// Along the ray, from where it enters the span, the squared distance from the axis is c + b·s + a·s².
 	start := within.enter
 	o, d := r.At(start), r.Dir
-	distance2 := poly{axisDistance2(o), 2 * (o.X*d.X + o.Z*d.Z), axisDistance2(d)}
+	distance2 := poly{axisDistance2(o), 2 * (float64(o.X*d.X) + float64(o.Z*d.Z)), axisDistance2(d)}
 	var radiusRoom, riseRoom [4]float64
 	radius, rise := l.Profile[i].X.powers(&radiusRoom), l.Profile[i].Y.powers(&riseRoom)
 	rise[0] -= o.Y
@@ -87,7 +87,7 @@ func (l *Lathe) hitSegment(i int, r geom.Ray, within span, hit *Hit) (found bool
 	gap.addProduct(distance2[2], rise, rise)
 	gap.addProduct(d.Y, poly{distance2[1]}, rise)
 	gap.addProduct(-d.Y*d.Y, radius, radius)
-	gap[0] += d.Y * d.Y * distance2[0]
+	gap[0] += float64(d.Y * d.Y * distance2[0])
 	for _, u := range gap.roots(roots[:], -overrun, 1+overrun) {
 		try(u, rise.at(u)/d.Y)
 	}
@@ -101,13 +101,13 @@ func polishCrossing(radius, rise, distance2 poly, climb, u, s float64) (float64,
 		x, xSlope := radius.withSlope(u)
 		y, ySlope := rise.withSlope(u)
 		q, qSlope := distance2.withSlope(s)
-		heightGap, radiusGap := y-climb*s, x*x-q
-		determinant := 2*x*xSlope*climb - ySlope*qSlope
-		stepU := (radiusGap*climb - heightGap*qSlope) / determinant
+		heightGap, radiusGap := y-float64(climb*s), float64(x*x)-q
+		determinant := float64(2*x*xSlope*climb) - float64(ySlope*qSlope)
+		stepU := (float64(radiusGap*climb) - float64(heightGap*qSlope)) / determinant
 		if !(math.Abs(stepU) < 1e-3) {
 			break
 		}
-		u, s = u-stepU, s-(radiusGap*ySlope-2*x*xSlope*heightGap)/determinant
+		u, s = u-stepU, s-(float64(radiusGap*ySlope)-float64(2*x*xSlope*heightGap))/determinant
 		if math.Abs(stepU) < 1e-12 {
 			break
 		}

@@ -18,7 +18,7 @@ func (o Ovus) arc() (center geom.Vec2, radius float64) {
 	radius = 2 * max(1, o.Top)
 	toBottom2 := geom.Square(radius - 1)
 	y := (toBottom2 - geom.Square(radius-o.Top) + 1) / 2
-	return geom.Vec2{X: -math.Sqrt(max(toBottom2-y*y, 0)), Y: y}, radius
+	return geom.Vec2{X: -math.Sqrt(max(toBottom2-float64(y*y), 0)), Y: y}, radius
 }
 
 // distance returns the signed distance from the surface and its gradient.
@@ -28,10 +28,10 @@ func (o Ovus) distance(p geom.Vec) (float64, geom.Vec) {
 	switch {
 	case p.Y*-c.X <= fromAxis*-c.Y: // below the line from the arc's centre through the origin
 		radius = 1
-	case (p.Y-1)*-c.X >= fromAxis*(1-c.Y): // above the line through the top's centre
+	case (float64(p.Y)-1)*-c.X >= fromAxis*(1-float64(c.Y)): // above the line through the top's centre
 		p.Y, radius = p.Y-1, o.Top
 	default:
-		p = geom.V(p.X, p.Y-c.Y, p.Z).AddScaled(geom.V(p.X, 0, p.Z).Unit(), -c.X)
+		p = geom.V(p.X, float64(p.Y)-float64(c.Y), p.Z).AddScaled(geom.V(p.X, 0, p.Z).Unit(), -c.X)
 	}
 	return p.Len() - radius, p.Unit()
 }
@@ -71,5 +71,5 @@ func (o Ovus) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 
 // UV implements [Mapped].
 func (o Ovus) UV(p geom.Vec, hit *Hit) geom.Vec2 {
-	return Sphere{}.UV(geom.V(p.X, p.Y-o.Top/2, p.Z), hit)
+	return Sphere{}.UV(geom.V(p.X, p.Y-float64(o.Top/2), p.Z), hit)
 }

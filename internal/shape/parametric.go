@@ -39,9 +39,9 @@ func (s sheet) sag(columns, rows int) (size, byColumns, byRows, byTwist float64)
 	du, dv := 1/float64(columns), 1/float64(rows)
 	bounds := geom.EmptyBox()
 	for n := range samples * samples {
-		u, v := float64(n%samples)/(samples-1)*(1-du), float64(n/samples)/(samples-1)*(1-dv)
+		u, v := float64(float64(n%samples)/(samples-1)*(1-du)), float64(float64(n/samples)/(samples-1)*(1-dv))
 		corner, right, back, far := s(u, v), s(u+du, v), s(u, v+dv), s(u+du, v+dv)
-		offU, offV := s(u+du/2, v).Sub(corner.Lerp(right, 0.5)), s(u, v+dv/2).Sub(corner.Lerp(back, 0.5))
+		offU, offV := s(u+float64(du/2), v).Sub(corner.Lerp(right, 0.5)), s(u, v+float64(dv/2)).Sub(corner.Lerp(back, 0.5))
 		twist := far.Sub(right).Sub(back).Add(corner).Dot(far.Sub(corner).Cross(right.Sub(back)).Unit()) / 4
 		if sags := geom.V(offU.Len(), offV.Len(), twist).Abs(); sags.Finite() {
 			bounds = bounds.Extend(corner).Extend(far)

@@ -45,7 +45,7 @@ func (s *Polynomial) gradient(p geom.Vec) geom.Vec {
 			if power > 0 {
 				lower := term
 				lower.Powers[axis]--
-				sum[axis] += float64(power) * lower.at(p)
+				sum[axis] += float64(float64(power) * lower.at(p))
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func (s *Polynomial) along(r geom.Ray, sum poly) poly {
 			for range power {
 				product[n] = product[n-1] * d
 				for i := n - 1; i > 0; i-- {
-					product[i] = product[i]*o + product[i-1]*d
+					product[i] = float64(product[i]*o) + float64(product[i-1]*d)
 				}
 				product[0] *= o
 				n++

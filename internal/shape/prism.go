@@ -80,7 +80,7 @@ func (s *Segment) crossings(out []float64, a, b, c float64) []float64 {
 func (s *Prism) hitWall(i int, r geom.Ray, within *span, hit *Hit) (found bool) {
 	segment, o, d := &s.Outline.Segments[i], r.Origin, r.Dir
 	var room [3]float64
-	for _, u := range segment.crossings(room[:], d.Z, -d.X, d.X*o.Z-d.Z*o.X) {
+	for _, u := range segment.crossings(room[:], d.Z, -d.X, float64(d.X*o.Z)-float64(d.Z*o.X)) {
 		x, slopeX := segment.X.withSlope(u)
 		z, slopeZ := segment.Y.withSlope(u)
 		if t := geom.V(x, 0, z).Sub(o).Dot(d) / d.Len2(); t > within.enter && t < within.leave {

@@ -58,7 +58,7 @@ func (q *Quadric) at(p geom.Vec) float64 { return p.Dot(q.times(p).Add(q.Linear)
 // times multiplies the matrix of the terms of degree 2 by v.
 func (q *Quadric) times(v geom.Vec) geom.Vec {
 	m := q.Mixed
-	return q.Squares.Mul(v).AddScaled(geom.V(m.X*v.Y+m.Y*v.Z, m.X*v.X+m.Z*v.Z, m.Y*v.X+m.Z*v.Y), 0.5)
+	return q.Squares.Mul(v).AddScaled(geom.V(float64(m.X*v.Y)+float64(m.Y*v.Z), float64(m.X*v.X)+float64(m.Z*v.Z), float64(m.Y*v.X)+float64(m.Z*v.Y)), 0.5)
 }
 
 func (q *Quadric) gradient(p geom.Vec) geom.Vec { return q.Linear.AddScaled(q.times(p), 2) }
@@ -113,9 +113,9 @@ func leastOfParabola(a, b, low, high float64) float64 {
 	switch {
 	case a > 0:
 		x := geom.Clamp(-b/(2*a), low, high)
-		return x * (a*x + b)
+		return x * (float64(a*x) + b)
 	case a < 0:
-		return min(low*(a*low+b), high*(a*high+b))
+		return min(low*(float64(a*low)+b), high*(float64(a*high)+b))
 	case b != 0:
 		return min(b*low, b*high)
 	}

@@ -14,7 +14,7 @@ func (g *ring) box() geom.Box {
 
 // span returns the part of within in which r can meet the piece.
 func (g *ring) span(r geom.Ray, within span) span {
-	margin := 1e-7 * (g.outer + g.top - g.bottom)
+	margin := float64(1e-7 * (g.outer + g.top - g.bottom))
 	s := levelSpan(r, g.bottom-margin, g.top+margin).overlap(within)
 	if s.empty() {
 		return s

@@ -14,14 +14,14 @@ type poly []float64
 func (p poly) at(x float64) float64 {
 	sum := 0.0
 	for i := len(p) - 1; i >= 0; i-- {
-		sum = sum*x + p[i]
+		sum = float64(sum*x) + p[i]
 	}
 	return sum
 }
 
 func (p poly) withSlope(x float64) (value, slope float64) {
 	for i := len(p) - 1; i >= 0; i-- {
-		value, slope = value*x+p[i], slope*x+value
+		value, slope = float64(value*x)+p[i], float64(slope*x)+value
 	}
 	return value, slope
 }
@@ -31,14 +31,14 @@ func (p poly) addProduct(k float64, a, b poly) {
 	for i, ai := range a {
 		ai *= k
 		for j, bj := range b {
-			p[i+j] += ai * bj
+			p[i+j] += float64(ai * bj)
 		}
 	}
 }
 
 // quadraticRoots solves c + b·x + a·x² = 0. A root that does not exist is NaN or infinite.
 func quadraticRoots(c, b, a float64) (low, high float64) {
-	q := -0.5 * (b + math.Copysign(math.Sqrt(b*b-4*a*c), b))
+	q := -0.5 * (b + math.Copysign(math.Sqrt(float64(b*b)-float64(4*a*c)), b))
 	if low, high = q/a, c/q; low > high {
 		return high, low
 	}
@@ -123,7 +123,7 @@ func (p poly) shift(by float64) {
 	}
 	for i := range len(p) - 1 {
 		for j := len(p) - 2; j >= i; j-- {
-			p[j] += by * p[j+1]
+			p[j] += float64(by * p[j+1])
 		}
 	}
 }

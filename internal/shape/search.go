@@ -42,7 +42,7 @@ func chordRoot(a, b sample) float64 {
 	if !(share >= 0 && share <= 1) {
 		share = 0.5
 	}
-	return a.t + share*(b.t-a.t)
+	return a.t + float64(share*(b.t-a.t))
 }
 
 // rootBetween narrows down the root of f between two samples that straddle

@@ -79,7 +79,7 @@ func circleBounds(m *geom.Affine, y, radius float64) geom.Box {
 }
 
 // axisDistance2 returns the squared distance of p from the y axis.
-func axisDistance2(p geom.Vec) float64 { return p.X*p.X + p.Z*p.Z }
+func axisDistance2(p geom.Vec) float64 { return float64(p.X*p.X) + float64(p.Z*p.Z) }
 
 // azimuth returns the angle of p about the y axis, from x towards z, in turns from 0 to 1.
 func azimuth(p geom.Vec) float64 {

@@ -83,14 +83,14 @@ func (s *Sor) hitPiece(i int, r geom.Ray, within span, hit *Hit) bool {
 	var gap [4]float64
 	s.Radii2[i].powers(&gap).shift(s.share(i, o.Y))
 	k := d.Y / height
-	gap = [4]float64{gap[0] - axisDistance2(o), gap[1]*k - 2*(o.X*d.X+o.Z*d.Z), gap[2]*k*k - axisDistance2(d), gap[3] * k * k * k}
+	gap = [4]float64{gap[0] - axisDistance2(o), float64(gap[1]*k) - 2*(float64(o.X*d.X)+float64(o.Z*d.Z)), float64(gap[2]*k*k) - axisDistance2(d), gap[3] * k * k * k}
 
 	var room [3]float64
 	for _, root := range poly(gap[:]).roots(room[:], 0, 1) {
 		p := o.AddScaled(d, root)
 		if u := s.share(i, p.Y); u >= -overrun && u <= 1+overrun {
 			_, slope := s.Radii2[i].withSlope(u)
-			*hit = Hit{T: within.enter + root*length, Normal: geom.V(p.X, -slope/(2*height), p.Z), Part: i}
+			*hit = Hit{T: within.enter + float64(root*length), Normal: geom.V(p.X, -slope/(2*height), p.Z), Part: i}
 			return true
 		}
 	}
@@ -104,5 +104,5 @@ func (s *Sor) UV(p geom.Vec, hit *Hit) geom.Vec2 {
 		return geom.Vec2{X: azimuth(p), Y: (float64(hit.Part) + s.share(hit.Part, p.Y)) / float64(len(s.Radii2))}
 	}
 	_, radius2, facing := s.cap(hit.Part)
-	return geom.Vec2{X: azimuth(p), Y: 0.5 + facing*(1.5-math.Sqrt(axisDistance2(p)/radius2))}
+	return geom.Vec2{X: azimuth(p), Y: 0.5 + float64(facing*(1.5-math.Sqrt(axisDistance2(p)/radius2)))}
 }

@@ -58,8 +58,8 @@ func ballSpan(r geom.Ray, radius float64) span {
 		return wholeLine()
 	}
 	perLength2 := 1 / length2
-	closest := -r.Origin.Dot(r.Dir) * perLength2
-	depth2 := radius*radius - r.At(closest).Len2()
+	closest := float64(-r.Origin.Dot(r.Dir) * perLength2)
+	depth2 := float64(radius*radius) - r.At(closest).Len2()
 	if !(depth2 > 0) {
 		return span{}
 	}
@@ -79,7 +79,7 @@ func tubeSpan(r geom.Ray, radius float64) span {
 const hair = 1e-11
 
 // past returns the parameter a hair beyond tMin, for a shape that the ray meets at about t.
-func past(tMin, t float64) float64 { return tMin + hair*math.Abs(t) }
+func past(tMin, t float64) float64 { return tMin + float64(hair*math.Abs(t)) }
 
 // after returns the part of s, which is finite, that lies a hair past tMin and before tMax.
 func (s span) after(tMin, tMax float64) span {

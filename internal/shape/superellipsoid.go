@@ -17,7 +17,7 @@ type Superellipsoid struct {
 // superLength returns (|a|^(2/e) + |b|^(2/e))^(e/2) and its derivatives by a and b.
 func superLength(a, b, e float64) (length, byA, byB float64) {
 	if e == 1 {
-		if length = math.Sqrt(a*a + b*b); length == 0 {
+		if length = math.Sqrt(float64(a*a) + float64(b*b)); length == 0 {
 			return 0, 0, 0
 		}
 		return length, a / length, b / length

@@ -29,7 +29,7 @@ func (o Torus) fromCore(p geom.Vec) geom.Vec {
 
 // Intersect implements [Shape].
 func (o Torus) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	margin := o.Minor * 1.001 // keeps roots off the ends of the search
+	margin := float64(o.Minor * 1.001) // keeps roots off the ends of the search
 	s := levelSpan(r, -margin, margin).overlap(tubeSpan(r, o.Major+margin))
 	if s = s.after(tMin, tMax); s.empty() {
 		return false
@@ -39,14 +39,14 @@ func (o Torus) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	}
 
 	// (|p|² + R² - r²)² = 4R²(x² + z²), measured from the middle of the span.
-	middle := (s.enter + s.leave) / 2
+	middle := float64((s.enter + s.leave) / 2)
 	p, d := r.At(middle), r.Dir
 	k := 4 * o.Major * o.Major
-	a, b, c := d.Len2(), 2*p.Dot(d), p.Len2()+(o.Major-o.Minor)*(o.Major+o.Minor)
+	a, b, c := d.Len2(), 2*p.Dot(d), p.Len2()+float64((o.Major-o.Minor)*(o.Major+o.Minor))
 	quartic := [5]float64{
-		c*c - k*axisDistance2(p),
-		2 * (b*c - k*(p.X*d.X+p.Z*d.Z)),
-		b*b + 2*a*c - k*axisDistance2(d),
+		float64(c*c) - float64(k*axisDistance2(p)),
+		2 * (float64(b*c) - float64(k*(float64(p.X*d.X)+float64(p.Z*d.Z)))),
+		float64(b*b) + float64(2*a*c) - float64(k*axisDistance2(d)),
 		2 * a * b,
 		a * a,
 	}

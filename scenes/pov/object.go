@@ -1,6 +1,8 @@
 package pov
 
 import (
+	"math"
+
 	"irradia/internal/geom"
 	"irradia/internal/material"
 	"irradia/internal/shape"
@@ -13,10 +15,24 @@ type object struct {
 	scenes.Object
 	extent        extent
 	clips, bounds []*object // what Clips and Extras.Bounds point into
+	parts, depth  int       // of the tree below it, with each copy counted
 	uvMapped      bool
 	carrier       bool          // it only carries lights, and takes no part in CSG
 	cutsAway      bool          // it or a descendant has cutaway_textures
 	probe         *scenes.World // built by the first trace() at it
+}
+
+// Copies share their children, so a few lines could describe more than any machine holds.
+const (
+	maxObjectParts = 50_000_000
+	maxObjectDepth = 100_000
+)
+
+// adopt counts children as parts of o.
+func (o *object) adopt(children []*object) {
+	for _, child := range children {
+		o.parts, o.depth = o.parts+child.parts+1, max(o.depth, child.depth+1)
+	}
 }
 
 // shapeReaders holds the object statements. A reader starts after the "{" and
@@ -130,10 +146,12 @@ func (p *parser) objectStatement(read func(*parser) *object) *object {
 	if !ok {
 		o = read(p)
 	}
+	p.limitSize(start, o)
 	p.objectModifiers(o)
 	p.closeBlock()
 	p.leave()
-	if !finiteMap(&o.Transform.Forward) || !finiteMap(&o.Transform.Inverse) {
+	p.limitSize(start, o)
+	if !o.wellPlaced() {
 		p.warn(start, "this object is left out: its place or size is not finite")
 		o = newNothing()
 	}
@@ -141,10 +159,32 @@ func (p *parser) objectStatement(read func(*parser) *object) *object {
 	return o
 }
 
+func (p *parser) limitSize(at position, o *object) {
+	if o.parts > maxObjectParts {
+		p.fail(at, "got more than %d shapes, counting each copy; copies of a mesh count as one each", maxObjectParts)
+	}
+	if o.depth > maxObjectDepth {
+		p.fail(at, "objects are nested more than %d deep", maxObjectDepth)
+	}
+}
+
+// wellPlaced reports whether o's transform is finite, and its shape's bounds are numbers.
+func (o *object) wellPlaced() bool {
+	if o.Shape != nil {
+		if b := o.Shape.Bounds(); math.IsNaN(b.Min.MaxAbs() + b.Max.MaxAbs()) {
+			return false
+		}
+	}
+	return finiteMap(&o.Transform.Forward) && finiteMap(&o.Transform.Inverse)
+}
+
 func finiteMap(m *geom.Affine) bool { return m.X.Add(m.Y).Add(m.Z).Add(m.Offset).Finite() }
 
 // addObject places o in the scene, where what has no texture yet takes the default.
 func (p *parser) addObject(o *object) {
+	whole := stateOf[object](p)
+	whole.adopt([]*object{o})
+	p.limitSize(p.last, whole)
 	if o.cutsAway {
 		p.scene.Add(paintedAroundCutaways(&o.Object, p.defaultTexture()))
 		return

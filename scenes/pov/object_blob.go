@@ -76,7 +76,7 @@ func (b *blobParts) add(o *object, length, strength float64) {
 	b.textures = append(b.textures, o.Texture)
 	if strength > 0 {
 		radius := max(m.X.Len(), m.Y.Len(), m.Z.Len())
-		for _, part := range [3]ball{{radius: 1}, {geom.Vec{Y: length}, 1}, {geom.Vec{Y: length / 2}, math.Sqrt(1 + length*length/4)}} {
+		for _, part := range [3]ball{{radius: 1}, {geom.Vec{Y: length}, 1}, {geom.Vec{Y: length / 2}, math.Sqrt(1 + float64(length*length/4))}} {
 			b.box = b.box.Union(geom.BoxAround(m.Point(part.center), part.radius*radius))
 		}
 	}

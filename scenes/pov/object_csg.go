@@ -46,6 +46,7 @@ func combine(op scenes.Op, children []*object) *object {
 		return o
 	}
 	o.Op, o.Children = op, sceneObjects(children)
+	o.adopt(children)
 	o.carrier = !slices.ContainsFunc(children, func(child *object) bool { return !child.carrier })
 	o.cutsAway = slices.ContainsFunc(children, func(child *object) bool { return child.cutsAway })
 	o.extent = extent{rule: reboxed, box: combinedBox(op, children)}

@@ -59,7 +59,7 @@ func pixelHeight(b *film.Bitmap, curve film.Curve, x, y int) uint16 {
 	switch {
 	case b.Grey:
 	case b.Bits == 8: // red is the high byte and green the low
-		level = (256*color.R + color.G) / 257
+		level = (float64(256*color.R) + color.G) / 257
 	default:
 		level = color.Grey()
 	}

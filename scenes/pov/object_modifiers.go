@@ -69,9 +69,9 @@ func (p *parser) rareObjectModifier(o *object, word string) bool {
 	case "uv_mapping":
 		o.Object, o.uvMapped = *mappedByUV(&o.Object), true
 	case "clipped_by":
-		o.setLimits(slices.Concat(o.clips, p.limits("bounded_by", o.bounds)), o.bounds)
+		o.setLimits(slices.Concat(o.clips, p.limits(o, "bounded_by", o.bounds)), o.bounds)
 	case "bounded_by":
-		o.addBounds(p.limits("clipped_by", o.clips))
+		o.addBounds(p.limits(o, "clipped_by", o.clips))
 	case "photons":
 		p.objectPhotons(&o.ownExtras().Photons)
 	case "radiosity":
@@ -154,12 +154,14 @@ func (o *object) addBounds(bounds []*object) {
 }
 
 // limits reads the block of clipped_by or bounded_by: objects, or the other's keyword to reuse its own.
-func (p *parser) limits(otherWord string, other []*object) []*object {
+func (p *parser) limits(o *object, otherWord string, other []*object) []*object {
 	p.expect("{")
 	if !p.accept(otherWord) {
 		other = p.children()
 	}
 	p.closeBlock()
+	o.adopt(other)
+	p.limitSize(p.last, o)
 	return other
 }
 
