@@ -14,7 +14,7 @@ import (
 type object struct {
 	scenes.Object
 	extent        extent
-	clips, bounds []*object // what Clips and Extras.Bounds point into
+	clips, bounds []*object // that Clips and Extras.Bounds are made from
 	parts, depth  int       // of the tree below it, with each copy counted
 	uvMapped      bool
 	carrier       bool          // it only carries lights, and takes no part in CSG
@@ -192,7 +192,7 @@ func (p *parser) addObject(o *object) {
 	if o.Texture == nil {
 		o.Texture = p.defaultTexture()
 	}
-	p.scene.Add(&o.Object)
+	p.scene.Add(new(o.Object))
 }
 
 // paintedAroundCutaways returns a copy of o in which all has a texture, except
@@ -212,10 +212,11 @@ func paintedAroundCutaways(o *scenes.Object, texture *material.Texture) *scenes.
 	return &painted
 }
 
+// sceneObjects copies what the scene keeps, so that the rest can be freed.
 func sceneObjects(objects []*object) []*scenes.Object {
 	list := make([]*scenes.Object, len(objects))
 	for i, o := range objects {
-		list[i] = &o.Object
+		list[i] = new(o.Object)
 	}
 	return list
 }
