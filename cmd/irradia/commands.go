@@ -8,6 +8,8 @@ func commands() []*cli.Command {
 		renderCommand(),
 		pretraceCommand(),
 		checkCommand(),
+		compareCommand(),
+		convertCommand(),
 		farmCommand(),
 		povrayCommand(),
 		examplesCommand(),

@@ -94,7 +94,10 @@ func noisy(rng *rand.Rand, level, share float64) Picture {
 
 func TestReferenceNoiseIsTakenOut(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	assertNear(t, "error", Measure(noisy(rng, 0.5, 0.03), noisy(rng, 0.5, 0.02), 0.02).Error, 0.03, 0.0015)
+	reference, noise := average(noisy(rng, 0.5, 0.04), noisy(rng, 0.5, 0.04))
+	assertNear(t, "noise", noise, 0.04/math.Sqrt2, 0.001)
+	assertNear(t, "error", Measure(noisy(rng, 0.5, 0.03), reference, noise).Error, 0.03, 0.002)
+	assertNear(t, "bias", Measure(grey(0.5), noisy(rng, 0.5, 0.15), 0).Bias, 0, 0.007)
 }
 
 func TestClippedFilesAreComparedClipped(t *testing.T) {

@@ -43,7 +43,7 @@ func Measure(test, reference Picture, noise float64) Metrics {
 	a, b := displayed(test.Image), displayed(reference.Image)
 	return Metrics{
 		Error: math.Sqrt(max(square-noise*noise, 0)),
-		Bias:  mean(width, height, func(x, y int) float64 { return difference(x, y).Luminance() }),
+		Bias:  bias(test, reference),
 		PSNR: Decibels(-10 * math.Log10(mean(width, height, func(x, y int) float64 {
 			return meanSquare(colorAt(a, x, y).Sub(colorAt(b, x, y)))
 		}))),
@@ -55,15 +55,47 @@ func Measure(test, reference Picture, noise float64) Metrics {
 	}
 }
 
-// relativeDifference clips both pictures if the file of either has done so.
-func relativeDifference(test, reference Picture) func(x, y int) geom.RGB {
-	return func(x, y int) geom.RGB {
-		got, want := colorAt(test.Image, x, y), colorAt(reference.Image, x, y)
-		if test.Clipped || reference.Clipped {
-			got, want = clip(got), clip(want)
-		}
-		return got.Sub(want).Scale(1 / (math.Abs(want.Luminance()) + dark))
+// pair clips both pictures if the file of either has done so.
+func pair(test, reference Picture, x, y int) (got, want geom.RGB) {
+	got, want = colorAt(test.Image, x, y), colorAt(reference.Image, x, y)
+	if test.Clipped || reference.Clipped {
+		return clip(got), clip(want)
 	}
+	return got, want
+}
+
+func relative(got, want geom.RGB) geom.RGB {
+	return got.Sub(want).Scale(1 / (math.Abs(want.Luminance()) + dark))
+}
+
+func relativeDifference(test, reference Picture) func(x, y int) geom.RGB {
+	return func(x, y int) geom.RGB { return relative(pair(test, reference, x, y)) }
+}
+
+// bias compares the means of blocks of pixels: dividing by a single noisy pixel would itself be biased.
+func bias(test, reference Picture) float64 {
+	const side = 8
+	width, height := test.Image.Width, test.Image.Height
+	return mean((width+side-1)/side, (height+side-1)/side, func(column, row int) float64 {
+		var gotSum, wantSum geom.RGB
+		across, down := min(side, width-column*side), min(side, height-row*side)
+		for i := range across * down {
+			got, want := pair(test, reference, column*side+i%across, row*side+i/across)
+			gotSum, wantSum = gotSum.Add(got), wantSum.Add(want)
+		}
+		share := 1 / float64(across*down)
+		return relative(gotSum.Scale(share), wantSum.Scale(share)).Luminance()
+	})
+}
+
+// average returns the mean of two independent references, and its noise.
+func average(a, b Picture) (both Picture, noise float64) {
+	both = Picture{Name: a.Name, Image: film.NewImage(a.Image.Width, a.Image.Height), Seconds: a.Seconds + b.Seconds}
+	for i := range both.Image.Pix {
+		both.Image.Pix[i] = (a.Image.Pix[i] + b.Image.Pix[i]) / 2
+	}
+	difference := relativeDifference(a, both)
+	return both, math.Sqrt(mean(a.Image.Width, a.Image.Height, func(x, y int) float64 { return meanSquare(difference(x, y)) }))
 }
 
 func meanSquare(c geom.RGB) float64 { return (c.R*c.R + c.G*c.G + c.B*c.B) / 3 }

@@ -18,6 +18,8 @@ type writer struct {
 	model *model.Model
 	data  []byte
 
+	shapes    []primitive
+	shapeKeys model.Numbering[shapeKey]
 	meshes    model.Numbering[*model.Mesh]
 	materials model.Numbering[*model.Material]
 	pictures  model.Numbering[*model.Picture]

@@ -33,7 +33,35 @@ func flatten[T any](list [][3]T) []T {
 	return flat
 }
 
+// A shapeKey is equal for the parts that differ only in their material.
+type shapeKey struct {
+	positions, normals, colors *[3]float32
+	uvs                        *[2]float32
+	faces                      *[3]int32
+}
+
+func first[T any](list []T) *T {
+	if len(list) == 0 {
+		return nil
+	}
+	return &list[0]
+}
+
 func (w *writer) primitive(p *model.Part) primitive {
+	number, fresh := w.shapeKeys.Of(shapeKey{first(p.Positions), first(p.Normals), first(p.Colors), first(p.UVs), first(p.Faces)})
+	if fresh {
+		w.shapes = append(w.shapes, w.shape(p))
+	}
+	material, fresh := w.materials.Of(p.Material)
+	if fresh {
+		w.Materials = append(w.Materials, w.material(p.Material))
+	}
+	made := w.shapes[number]
+	made.Material = new(int(material))
+	return made
+}
+
+func (w *writer) shape(p *model.Part) primitive {
 	positions, bounds := w.attribute("VEC3", flatten(p.Positions)), p.Bounds()
 	w.Accessors[positions].Min = []float64{bounds.Min.X, bounds.Min.Y, bounds.Min.Z}
 	w.Accessors[positions].Max = []float64{bounds.Max.X, bounds.Max.Y, bounds.Max.Z}
@@ -58,11 +86,7 @@ func (w *writer) primitive(p *model.Part) primitive {
 	indices := push(&w.Accessors, accessor{
 		run: run{BufferView: w.view(flatten(p.Faces), indexData), ComponentType: unsignedInt}, Type: "SCALAR", Count: uint32(3 * len(p.Faces)),
 	})
-	material, fresh := w.materials.Of(p.Material)
-	if fresh {
-		w.Materials = append(w.Materials, w.material(p.Material))
-	}
-	return primitive{Attributes: attributes, Indices: &indices, Material: new(int(material))}
+	return primitive{Attributes: attributes, Indices: &indices}
 }
 
 func (w *writer) material(m *model.Material) material {

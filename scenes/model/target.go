@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -14,7 +15,8 @@ import (
 // A Target is the file that a model is written to, and the files beside it.
 type Target struct {
 	Path          string
-	Width, Height int // of the picture, for the formats that name one
+	Width, Height int      // of the picture, for the formats that name one
+	Inputs        []string // files that must not be replaced
 
 	pictures map[*Picture]string
 }
@@ -28,7 +30,15 @@ func PlainName(name string) string { return unsafeInName.ReplaceAllString(name, 
 func (t *Target) Beside(ending string, fill func(io.Writer) error) (name string, err error) {
 	folder, base := filepath.Split(t.Path)
 	name = PlainName(strings.TrimSuffix(base, filepath.Ext(base))) + ending
-	return name, atomicfile.Write(filepath.Join(folder, name), fill)
+	path := filepath.Join(folder, name)
+	if old, err := os.Stat(path); err == nil {
+		for _, input := range t.Inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+				return "", fmt.Errorf("%s is one of the model's own files; choose another name or folder", path)
+			}
+		}
+	}
+	return name, atomicfile.Write(path, fill)
 }
 
 // Picture writes a texture, once, and returns its name.

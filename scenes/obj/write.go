@@ -101,7 +101,9 @@ func (w *writer) face(p *model.Part, f [3]int32, positions []int32) {
 func (w *writer) library(out *model.Printer, target *model.Target) error {
 	color := func(keyword string, c geom.RGB) { out.Printf("%s %.6g %.6g %.6g\n", keyword, c.R, c.G, c.B) }
 	for _, m := range w.materials.Values {
-		out.Printf("newmtl %s\n", w.nameOf(m))
+		if out.Printf("newmtl %s\n", w.nameOf(m)); m.Unlit {
+			m = &model.Material{Emission: m.Color, EmissionMap: m.ColorMap, Alpha: m.Alpha, Roughness: 1, IOR: m.IOR}
+		}
 		color("Kd", m.Color)
 		color("Ks", geom.Grey(m.Specular/2))
 		color("Ke", m.Emission)
