@@ -70,21 +70,35 @@ func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 	}
 }
 
-// Pick chooses one record to stand for the light at a spot, among those within
-// a distance: the newest that weighs more than bar, or else the heaviest. It
-// returns -1 if there is none. With a random bar, many picks average out like an interpolation.
-func (g *Generation) Pick(at *Spot, within, bar float64) int {
-	best, heaviest := -1, 0.0
-	for number, w := range g.Serving(at) {
-		if g.Records[number].Point.Sub(at.Point).Len2() > within*within {
+// Pick chooses one record to stand for the light at a spot, or returns -1 if
+// none serves it. With u uniform in [0,1) a record's chance follows its weight,
+// so that many picks average out like an interpolation. Weights also fade to
+// nothing at the distance within.
+func (g *Generation) Pick(at *Spot, within, u float64) int {
+	const most = 32 // serving records; more would add nothing
+	var (
+		numbers [most]int32
+		sums    [most]float64
+	)
+	n, total, perWithin2 := 0, 0.0, 1/(within*within)
+	candidates := g.index.near(at)
+	for i := len(candidates) - 1; i >= 0 && n < most; i-- {
+		offset, ok := candidates[i].reaches(at.Point)
+		fade := 1 - float64(offset.Len2()*perWithin2)
+		if !ok || fade <= 0 {
 			continue
 		}
-		if w > bar {
-			return number
-		}
-		if w > heaviest {
-			best, heaviest = number, w
+		r := &g.Records[candidates[i].number]
+		if w := r.weight(offset, at); w > 0 && r.Corral.admits(offset) > 0 {
+			total += float64(w * fade * fade)
+			numbers[n], sums[n] = candidates[i].number, total
+			n++
 		}
 	}
-	return best
+	for i := range n {
+		if sums[i] > u*total {
+			return int(numbers[i])
+		}
+	}
+	return -1
 }

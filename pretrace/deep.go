@@ -99,6 +99,7 @@ func (p *span) traceDeep(ctx context.Context, m *moment, chosen func(*site) bool
 		if !chosen(s) {
 			return
 		}
+		g.off = tune("deepoff", 1)
 		if _, ok := g.cast(m, s, sites); ok {
 			rows[i] = row{terms: slices.Concat(s.steady, g.terms), shares: make([]float32, len(g.fan.rays))}
 			for j := range g.fan.rays {

@@ -33,6 +33,7 @@ type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
 	grain  float64 // the finest detail of the deep tier around the fan's origin
+	off    float64
 	fan    fan
 	seen   []sighting
 	terms  []term
@@ -92,7 +93,7 @@ func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *ca
 			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
 		}
 		spot := spotOf(r)
-		switch source := int32(deep.Pick(&spot, max(g.grain, r.Distance*hitSpread)*tWithin, tBar*seed.Float())); {
+		switch source := int32(deep.Pick(&spot, max(g.grain, r.Distance*hitSpread)*tWithin*g.off, seed.Float())); {
 		case source < 0:
 			// Sharing the chance among the receivers keeps paths from multiplying.
 			if chance := min(r.Weight.Max()/faint, 1) / float64(len(receivers)); seed.With(2).Float() < chance {

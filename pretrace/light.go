@@ -97,6 +97,7 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	// The seed comes from the site that would lie here, so it holds still on the surface.
 	peg := nearestPeg(at, from.stage.Footprint(at))
 	g.grain = from.stage.Footprint(at) * 21
+	g.off = 1
 	s := siteAt(at, peg.seed())
 	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
 	g.fan.spread(&s.record, rays, aimsFor(&s.record, from.targets, len(rays.points)))

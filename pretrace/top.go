@@ -64,8 +64,11 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.8), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
 }
 
+var tOff = tune("topoff", 1)
+
 // read gathers the last generation at a site. The light is black if the site is not in the frame.
 func (g *gatherer) read(m *moment, s *site, deep *deepLight) reading {
+	g.off = tOff
 	r, ok := g.cast(m, s, deep.sites)
 	if !ok {
 		return reading{}
