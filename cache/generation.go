@@ -2,6 +2,7 @@ package cache
 
 import (
 	"iter"
+	"math"
 
 	"irradia/internal/geom"
 )
@@ -13,6 +14,7 @@ type Generation struct {
 	index   *index
 }
 
+var Fine bool
 // Freeze indexes records. Those with no reach are left out of every answer.
 func Freeze(records []Record) *Generation { return (&Generation{index: &index{}}).Refreeze(records) }
 
@@ -28,9 +30,20 @@ func (g *Generation) Relit(records []Record) *Generation {
 }
 
 // Interpolate returns the mean radiance at a spot, and whether any record serves it.
+//
+// Where light curves, a plain mean of the records errs one way, and following
+// their gradients errs as much the other way. So each record is extrapolated by
+// the trapezoid rule, with the mean of its own gradient and that of all the records.
 func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
-	var sum geom.RGB
-	total := 0.0
+	type share struct {
+		record *Record
+		weight float64
+	}
+	var (
+		room                   [32]share
+		meanOffset, meanNormal geom.Vec
+	)
+	shares, total := room[:0], 0.0
 	candidates := g.index.near(at)
 	for i := range candidates {
 		offset, ok := candidates[i].reaches(at.Point)
@@ -40,12 +53,20 @@ func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
 		r := &g.Records[candidates[i].number]
 		if w := r.weight(offset, at); w > 0 {
 			w = float64(w * r.Corral.admits(offset))
-			sum = sum.AddScaled(r.Light.at(offset, at.Normal), w)
-			total += w
+			if Fine { w /= r.Reach*r.Reach }
+			shares, total = append(shares, share{r, w}), total+w
+			meanOffset, meanNormal = meanOffset.AddScaled(offset, w), meanNormal.AddScaled(r.Normal, w)
 		}
 	}
 	if total == 0 {
 		return geom.RGB{}, false
+	}
+	meanOffset = meanOffset.Scale(1 / total)
+	normal := at.Normal.AddScaled(meanNormal, -0.5/total)
+	var sum geom.RGB
+	for _, s := range shares {
+		offset := at.Point.Sub(s.record.Point).Add(meanOffset).Scale(0.5)
+		sum = sum.AddScaled(s.record.Light.At(offset, normal), s.weight)
 	}
 	// Gradients may overshoot below black.
 	return geom.RGB{R: max(sum.R, 0), G: max(sum.G, 0), B: max(sum.B, 0)}.Scale(1 / total), true
@@ -70,35 +91,29 @@ func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 	}
 }
 
-// Pick chooses one record to stand for the light at a spot, or returns -1 if
-// none serves it. With u uniform in [0,1) a record's chance follows its weight,
-// so that many picks average out like an interpolation. Weights also fade to
-// nothing at the distance within.
-func (g *Generation) Pick(at *Spot, within, u float64) int {
-	const most = 32 // serving records; more would add nothing
-	var (
-		numbers [most]int32
-		sums    [most]float64
-	)
-	n, total, perWithin2 := 0, 0.0, 1/(within*within)
+// Closest returns the number of the record that is closest to near, among those
+// that serve a spot from within a distance, or -1. It is several times as quick
+// as interpolating, and does as well on average if near is scattered around the spot.
+func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
+	const tries, placeBits = 6, 0xffffff
 	candidates := g.index.near(at)
-	for i := len(candidates) - 1; i >= 0 && n < most; i-- {
-		offset, ok := candidates[i].reaches(at.Point)
-		fade := 1 - float64(offset.Len2()*perWithin2)
-		if !ok || fade <= 0 {
-			continue
+	// Positive floats order as their bits do. With its place in the low bits, one
+	// integer minimum finds a candidate, and the loop has no branch to mispredict.
+	passed := uint64(0)
+	for range min(tries, len(candidates)) {
+		best := uint64(math.MaxUint64)
+		for i := range candidates {
+			rank := math.Float64bits(candidates[i].point.Sub(near).Len2())&^placeBits | uint64(i)
+			best = min(best, rank-passed) // those already tried wrap round
 		}
-		r := &g.Records[candidates[i].number]
-		if w := r.weight(offset, at); w > 0 && r.Corral.admits(offset) > 0 {
-			total += float64(w * fade * fade)
-			numbers[n], sums[n] = candidates[i].number, total
-			n++
+		best += passed
+		c := &candidates[best&placeBits]
+		if offset, ok := c.reaches(at.Point); ok && offset.Len2() < within*within {
+			if r := &g.Records[c.number]; r.weight(offset, at) > 0 && r.Corral.admits(offset) > 0 {
+				return int(c.number)
+			}
 		}
-	}
-	for i := range n {
-		if sums[i] > u*total {
-			return int(numbers[i])
-		}
+		passed = best + 1
 	}
 	return -1
 }

@@ -42,7 +42,7 @@ func scan(records []Record, at *Spot) (mean geom.RGB, serving []int) {
 		r := &records[i]
 		offset := at.Point.Sub(r.Point)
 		if w := r.weight(offset, at) * r.Corral.admits(offset); w > 0 {
-			mean, total, serving = mean.AddScaled(r.Light.at(offset, at.Normal), w), total+w, append(serving, i)
+			mean, total, serving = mean.AddScaled(r.Light.At(offset, at.Normal), w), total+w, append(serving, i)
 		}
 	}
 	return mean.Scale(1 / total), serving

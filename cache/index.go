@@ -34,7 +34,8 @@ const (
 // A cell is a cube of the octree for normals through one face of the unit cube.
 type cell struct {
 	candidates []candidate // by rising number; nil in a crowded cell
-	children   *[8]atomic.Pointer[cell]
+	split bool
+	children   [8]atomic.Pointer[cell]
 }
 
 // A candidate holds what is needed to pass over a record without reading it.
@@ -111,7 +112,7 @@ func (x *index) near(at *Spot) []candidate {
 			c = x.newCell(parent, corner, level, face)
 			slot.Store(c)
 		}
-		if c.children == nil {
+		if !c.split {
 			return c.candidates
 		}
 		below := (level - 1) & 63
@@ -129,7 +130,7 @@ func (x *index) newCell(parent *cell, corner geom.Vec, level uint, face int) *ce
 	if parent != nil && parent.candidates != nil {
 		pool = parent.candidates
 	} else if pool = x.search(box, face, level > 0); pool == nil {
-		return &cell{children: new([8]atomic.Pointer[cell])}
+		return &cell{split: true}
 	}
 
 	var scratch [256]candidate
@@ -146,9 +147,7 @@ func (x *index) newCell(parent *cell, corner geom.Vec, level uint, face int) *ce
 	}
 	c := &cell{candidates: slices.Clone(kept)}
 	// Splitting cannot shed records that are much wider than the cell.
-	if len(kept) > leafSize && 3*narrow > len(kept) && level > 0 {
-		c.children = new([8]atomic.Pointer[cell])
-	}
+	c.split = len(kept) > leafSize && 3*narrow > len(kept) && level > 0
 	return c
 }
 

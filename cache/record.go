@@ -41,8 +41,8 @@ type Light struct {
 	Tilt  [2]geom.RGB // change per radian that the normal leans towards U and V
 }
 
-// at extrapolates to a spot that lies offset away and faces normal.
-func (l *Light) at(offset, normal geom.Vec) geom.RGB {
+// At extrapolates to a spot that lies offset away and faces normal.
+func (l *Light) At(offset, normal geom.Vec) geom.RGB {
 	return l.Mean.
 		AddScaled(l.Slide[0], offset.Dot(l.U)).AddScaled(l.Slide[1], offset.Dot(l.V)).
 		AddScaled(l.Tilt[0], normal.Dot(l.U)).AddScaled(l.Tilt[1], normal.Dot(l.V))

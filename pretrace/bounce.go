@@ -2,18 +2,22 @@ package pretrace
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"irradia/internal/geom"
-	"irradia/internal/parallel"
 )
 
-// bounced holds the light that each deep record passes on, by generation.
-// Generation 0 has seen direct light only. The list ends early if further
-// generations would not differ.
-type bounced [][]geom.RGB
+// bounced is the light that the deep records pass on.
+type bounced struct {
+	// generations holds each record's light. Generation 0 has seen direct light
+	// only. The list ends early if further generations would not differ.
+	generations [][]geom.RGB
+	slopes      []geom.Vec2 // each record's gradient along its tangents, relative to its light
+}
 
 // radiance evaluates a term of a record in the given generation.
-func (b bounced) radiance(t *term, generation int) geom.RGB {
+func (b *bounced) radiance(t *term, generation int) geom.RGB {
 	before := generation - int(t.delay) - 1
 	switch {
 	case before < -1:
@@ -21,41 +25,94 @@ func (b bounced) radiance(t *term, generation int) geom.RGB {
 	case before < 0 || t.source < 0:
 		return t.light.wide()
 	}
-	return t.light.wide().Add(t.albedo.wide().Mul(b[min(before, len(b)-1)][t.source]))
+	return t.light.wide().Add(b.reflects(t).Mul(b.generation(before)[t.source]))
 }
 
-// A row is the rays of a deep record: a row of the sparse matrix that takes one generation to the next.
+func (b *bounced) generation(g int) []geom.RGB { return b.generations[min(g, len(b.generations)-1)] }
+
+// reflects is the share of its source's light that a term returns.
+func (b *bounced) reflects(t *term) geom.RGB {
+	const most = 0.75
+	slope := b.slopes[t.source]
+	rise := float64(slope.X*float64(t.offset[0])) + float64(slope.Y*float64(t.offset[1]))
+	if math.Abs(rise) > most {
+		rise = math.Copysign(most, rise)
+	}
+	return t.albedo.wide().Scale(1 + rise)
+}
+
+// A row is a deep record's part of the sparse matrix that takes one generation to the next.
 type row struct {
-	terms  []term
-	shares []float32 // by ray
+	direct []geom.RGB // by delay
+	links  []link
 }
 
-// settled is the relative change below which generations no longer matter.
-const settled = 2e-4
+type link struct {
+	share  rgb32
+	source int32
+	delay  int32
+}
 
-// bounce computes up to the given number of generations from rows, with no rays.
-func (m *moment) bounce(ctx context.Context, rows []row, generations int) (bounced, error) {
-	var all bounced
-	for generation := range generations {
-		next := make([]geom.RGB, len(rows))
-		err := parallel.Chunks(ctx, len(m.gatherers), len(rows), 64, func(_, low, high int) {
-			for i := low; i < high; i++ {
-				var mean geom.RGB
-				for j := range rows[i].terms {
-					t := &rows[i].terms[j]
-					mean = mean.AddScaled(m.stage.Limit(all.radiance(t, generation)), float64(rows[i].shares[t.ray]))
-				}
-				next[i] = m.stage.Tone(mean)
-			}
-		})
-		if err != nil {
-			return nil, err
+// row sums the terms of the fan by source. Scales, by ray, may be nil.
+func (g *gatherer) row(terms []term, earlier *bounced, scales []float64) (r row) {
+	g.links = g.links[:0]
+	if len(g.linkOf) < len(earlier.slopes) {
+		g.linkOf = make([]int32, len(earlier.slopes))
+	}
+	for i := range terms {
+		t := &terms[i]
+		share := g.fan.rays[t.ray].share
+		if scales != nil {
+			share *= scales[t.ray]
 		}
-		if all = append(all, next); generation > 1 && change(all[generation-1], next) < settled {
+		for len(r.direct) <= int(t.delay) {
+			r.direct = append(r.direct, geom.RGB{})
+		}
+		r.direct[t.delay] = r.direct[t.delay].AddScaled(t.light.wide(), share)
+		if t.source < 0 {
+			continue
+		}
+		// linkOf is never cleared: an entry counts only if the link that it names agrees.
+		n := int(g.linkOf[t.source])
+		if n >= len(g.links) || g.links[n].source != t.source || g.links[n].delay != int32(t.delay) {
+			n, g.links = len(g.links), append(g.links, link{source: t.source, delay: int32(t.delay)})
+			g.linkOf[t.source] = int32(n)
+		}
+		g.links[n].share = narrow(g.links[n].share.wide().AddScaled(earlier.reflects(t), share))
+	}
+	r.links = slices.Clone(g.links)
+	return r
+}
+
+// times returns the row's light in the generation after those that b holds.
+func (r *row) times(b *bounced) (mean geom.RGB) {
+	generation := len(b.generations)
+	for _, light := range r.direct[:min(len(r.direct), generation+1)] {
+		mean = mean.Add(light)
+	}
+	for i := range r.links {
+		l := &r.links[i]
+		if before := generation - 1 - int(l.delay); before >= 0 {
+			mean = mean.Add(l.share.wide().Mul(b.generations[before][l.source]))
+		}
+	}
+	return mean
+}
+
+// bounce replaces b's generations by all but the last of the frame, with no rays.
+// It stops early once they grow by less than the share settled.
+func (m *moment) bounce(ctx context.Context, b *bounced, rows []row, settled float64) error {
+	b.generations = nil
+	for generation := range m.bounces() - 1 {
+		next := make([]geom.RGB, len(rows))
+		if err := m.each(ctx, len(rows), func(_ *gatherer, i int) { next[i] = m.stage.Tone(rows[i].times(b)) }); err != nil {
+			return err
+		}
+		if b.generations = append(b.generations, next); generation > 1 && change(b.generations[generation-1], next) < settled {
 			break
 		}
 	}
-	return all, nil
+	return nil
 }
 
 // change is the mean growth of the records' light, each relative to itself, so

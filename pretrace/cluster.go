@@ -18,96 +18,81 @@ type glint struct {
 
 const maxTargets = 16
 
-// A cluster is a group of glints.
-type cluster struct {
-	glints []glint
-	target
-	weight float64
-}
-
-func newCluster(glints []glint) cluster {
-	c := cluster{glints: glints}
-	box, blur := geom.EmptyBox(), math.Inf(1)
-	for _, g := range glints {
-		box, blur = box.Extend(g.point), min(blur, g.blur)
-		c.weight += g.weight
-		c.contrast += float64(g.weight * g.luminance)
-	}
-	c.contrast /= c.weight
-	c.center = box.Center()
-	for _, g := range glints {
-		c.radius = max(c.radius, g.point.Sub(c.center).Len())
-	}
-	// The fewer the glints, the further the thing may reach beyond them.
-	n := float64(len(glints))
-	c.radius = float64(c.radius*(1+1/math.Sqrt(n))) + blur/n
-	return c
-}
-
-// cost is in proportion to the rays that the cluster deserves: the root of its weight times its area.
-func (c *cluster) cost() float64 { return float64(math.Sqrt(c.weight) * c.radius) }
-
-// split returns the cheapest two halves of c.
-func (c *cluster) split() (best [2]cluster, cost float64) {
-	const cuts = 8
-	cost = math.Inf(1)
-	for axis := range 3 {
-		glints := slices.Clone(c.glints)
-		slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.point.Axis(axis), b.point.Axis(axis)) })
-		low, high := glints[0].point.Axis(axis), glints[len(glints)-1].point.Axis(axis)
-		for cut := 1.0; cut < cuts; cut++ {
-			at := geom.Lerp(low, high, cut/cuts)
-			n := slices.IndexFunc(glints, func(g glint) bool { return g.point.Axis(axis) > at })
-			if n <= 0 {
-				continue
-			}
-			if a, b := newCluster(glints[:n]), newCluster(glints[n:]); a.cost()+b.cost() < cost {
-				best, cost = [2]cluster{a, b}, a.cost()+b.cost()
-			}
-		}
-	}
-	return best, cost
-}
-
 // findTargets bounds glints. Usual is the luminance of the rest of the scene,
 // and targets that weigh less than negligible are left out.
 //
 // Each band of luminance is bounded by itself, so the glare beside a lamp gets
 // nested targets, with the rays densest at its core.
 func findTargets(glints []glint, usual, negligible float64) (targets []target) {
-	const bandRatio, perBand, maxGlints = 24, 8, 1024
+	const bandRatio, perBand, maxGlints = 24, 8, 512
 	slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.luminance, b.luminance) })
-	for len(glints) > 0 && len(targets) < maxTargets {
+	for len(glints) > 0 {
 		n := slices.IndexFunc(glints, func(g glint) bool { return g.luminance > bandRatio*glints[0].luminance })
 		if n < 0 {
 			n = len(glints)
 		}
-		room := min(perBand, (maxTargets-len(targets)+1)/2)
-		for _, c := range divide(newCluster(thinned(glints[:n], maxGlints)), room, negligible) {
-			c.contrast /= usual
-			targets = append(targets, c.target)
+		band := thinned(glints[:n], maxGlints)
+		for range min(perBand, (maxTargets-len(targets)+1)/2) {
+			c := densest(band, negligible)
+			if c.weight == 0 {
+				break
+			}
+			band = slices.DeleteFunc(band, func(g glint) bool { return g.point.Sub(c.center).Len() <= c.radius })
+			targets = append(targets, target{c.center, c.radius, c.luminance / usual})
 		}
 		glints = glints[n:]
 	}
 	return targets
 }
 
-// divide splits a cluster into at most limit, wherever that saves rays.
-func divide(all cluster, limit int, negligible float64) (done []cluster) {
-	const worthwhile = 0.85 // a split must cut the cost to this
-	for open := []cluster{all}; len(open) > 0; {
-		slices.SortStableFunc(open, func(a, b cluster) int { return cmp.Compare(b.cost(), a.cost()) })
-		c := open[0]
-		if open = open[1:]; c.weight < negligible {
-			continue
-		}
-		if halves, cost := c.split(); cost < worthwhile*c.cost() && len(done)+len(open)+2 <= limit {
-			open = append(open, halves[:]...)
-		} else {
-			done = append(done, c)
+// A cluster is a sphere around some glints.
+type cluster struct {
+	center            geom.Vec
+	radius            float64
+	weight, luminance float64
+}
+
+// worth grows while a sphere takes in more of one patch, and falls once it only takes in strays.
+func (c *cluster) worth() float64 {
+	if c.weight == 0 {
+		return 0
+	}
+	return c.weight / (c.radius * math.Sqrt(c.radius))
+}
+
+// densest returns the cluster of most worth that weighs at least least, or the zero cluster.
+func densest(glints []glint, least float64) (best cluster) {
+	const starts, shifts = 16, 3
+	byDistance := slices.Clone(glints)
+	for i := 0; i < len(glints); i += 1 + len(glints)/starts {
+		center := glints[i].point
+		for range shifts {
+			var c cluster
+			if c, center = around(byDistance, center, least); c.worth() > best.worth() {
+				best = c
+			}
 		}
 	}
-	return done
+	return best
+}
+
+// around returns the best cluster with the given centre, and the middle of its glints. It reorders them.
+func around(glints []glint, center geom.Vec, least float64) (best cluster, middle geom.Vec) {
+	slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.point.Sub(center).Len2(), b.point.Sub(center).Len2()) })
+	c, box, blur := cluster{center: center}, geom.EmptyBox(), math.Inf(1)
+	middle = center
+	for i, g := range glints {
+		c.weight += g.weight
+		c.luminance += float64((g.luminance - c.luminance) * (g.weight / c.weight))
+		box, blur = box.Extend(g.point), min(blur, g.blur)
+		// The fewer the glints, the further the thing may reach beyond them.
+		few := 1 / math.Sqrt(float64(i+1))
+		c.radius = float64(g.point.Sub(center).Len()*(1+few)) + float64(blur*few)
+		if c.weight >= least && c.worth() > best.worth() {
+			best, middle = c, box.Center()
+		}
+	}
+	return best, middle
 }
 
 // thinned returns about limit of the glints, evenly chosen, with the weight of all.

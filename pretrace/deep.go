@@ -1,6 +1,7 @@
 package pretrace
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,7 +16,7 @@ const (
 )
 
 // hitSpread is the size of the detail that matters at a hit, over the length of its ray.
-var hitSpread, tWithin, tBar = tune("spread", 0.3), tune("within", 1.5), tune("bar", 0.7)
+var hitSpread, tWithin, tBar = tune("spread", 0.3), tune("within", 1.5), tune("bar", 0.3)
 
 // spreadOut places deep sites where the rays of the sites from first on land,
 // then where the rays of those land, and so on.
@@ -66,7 +67,7 @@ type deepLight struct {
 // fillDeep gives the deep sites their rays, and learns from them how noisy each part of the scene is.
 func (p *span) fillDeep(ctx context.Context) error {
 	for _, s := range p.deep.sites {
-		s.table = tableNear(float64(p.deep.Rays))
+		s.table, s.noise = tableNear(float64(p.deep.Rays)), usualNoise
 		s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
 	}
 	var births []*moment
@@ -87,61 +88,91 @@ func (p *span) fillDeep(ctx context.Context) error {
 	return err
 }
 
-// traceDeep returns the rows of the chosen deep sites in a frame.
-func (p *span) traceDeep(ctx context.Context, m *moment, chosen func(*site) bool) (*cache.Generation, []row, error) {
-	records, err := p.deep.pose(ctx, m)
-	if err != nil {
-		return nil, nil, err
-	}
-	sites, rows := p.deep.frozen.Refreeze(records), make([]row, len(records))
-	return sites, rows, m.each(ctx, len(rows), func(g *gatherer, i int) {
-		s := p.deep.sites[i]
-		if !chosen(s) {
-			return
+// traceDeep returns the records of the deep sites in a frame, and for the
+// chosen ones the terms that are not steady.
+func (p *span) traceDeep(ctx context.Context, m *moment, chosen func(*site) bool) (*cache.Generation, [][]term, error) {
+	sites := p.deep.frozen
+	if len(p.changes.boxes) > 0 {
+		records, err := p.deep.pose(ctx, m)
+		if err != nil {
+			return nil, nil, err
 		}
-		g.off = tune("deepoff", 1)
-		if _, ok := g.cast(m, s, sites); ok {
-			rows[i] = row{terms: slices.Concat(s.steady, g.terms), shares: make([]float32, len(g.fan.rays))}
-			for j := range g.fan.rays {
-				rows[i].shares[j] = float32(g.fan.rays[j].share)
+		sites = sites.Refreeze(records)
+	}
+	terms := make([][]term, len(sites.Records))
+	return sites, terms, m.each(ctx, len(terms), func(g *gatherer, i int) {
+		if s := p.deep.sites[i]; chosen(s) {
+			if _, ok := g.cast(m, s, sites); ok {
+				terms[i] = slices.Concat(s.steady, g.terms)
 			}
 		}
 	})
 }
 
-// deepLight computes all generations but the last for a frame.
+// deepLight computes all generations but the last for a frame. A rough first
+// solution gives the records' gradients, and the rays that max_sample dims.
 func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
+	const rough, fine = 0.03, 2e-4
 	if !p.changes.any() {
 		m = p.moments[0]
 	}
 	if light, ok := p.bounced[m]; ok {
 		return light, nil
 	}
-	sites, rows, err := p.traceDeep(ctx, m, func(*site) bool { return true })
+	sites, terms, err := p.traceDeep(ctx, m, func(*site) bool { return true })
 	if err != nil {
 		return nil, err
 	}
-	light := &deepLight{sites: sites}
-	if light.bounced, err = m.bounce(ctx, rows, m.bounces()-1); err != nil {
+	light := &deepLight{sites: sites, bounced: bounced{slopes: make([]geom.Vec2, len(terms))}}
+	rows, slopes := make([]row, len(terms)), make([]geom.Vec2, len(terms))
+	eachFan := func(body func(g *gatherer, i int)) error {
+		return m.each(ctx, len(terms), func(g *gatherer, i int) {
+			if s := p.deep.sites[i]; len(terms[i]) > 0 {
+				g.fan.spread(&sites.Records[i], s.table, s.aims)
+				body(g, i)
+			}
+		})
+	}
+	firstRows := func(g *gatherer, i int) { rows[i] = g.row(terms[i], &light.bounced, nil) }
+	gradients := func(g *gatherer, i int) {
+		s := p.deep.sites[i]
+		read := g.fan.integrate(&sites.Records[i], g.sight(&light.bounced, m.bounces()-1, terms[i]), s.minReach, p.dark)
+		if brightness := read.light.Mean.Luminance(); brightness > 0 {
+			slopes[i] = geom.Vec2{X: tSlopeDeep * read.light.Slide[0].Luminance() / brightness, Y: tSlopeDeep * read.light.Slide[1].Luminance() / brightness}
+		}
+		if !p.planned {
+			s.noise = read.noise
+		}
+	}
+	finalRows := func(g *gatherer, i int) { rows[i] = g.row(terms[i], &light.bounced, g.dimming(m, terms[i], &light.bounced)) }
+
+	if err := cmp.Or(eachFan(firstRows), m.bounce(ctx, &light.bounced, rows, rough), eachFan(gradients)); err != nil {
 		return nil, err
 	}
-	if len(p.bounced) == 0 && m == p.moments[0] {
-		err = p.measureNoise(ctx, m, rows, light)
+	light.slopes = slopes
+	if err := cmp.Or(eachFan(finalRows), m.bounce(ctx, &light.bounced, rows, fine)); err != nil {
+		return nil, err
 	}
-	p.bounced[m] = light
-	return light, err
+	p.bounced[m], p.planned = light, true
+	return light, nil
 }
 
-// measureNoise notes how noisy a record of the last generation would be at each deep site.
-func (p *span) measureNoise(ctx context.Context, m *moment, rows []row, light *deepLight) error {
-	return m.each(ctx, len(rows), func(g *gatherer, i int) {
-		s, r := p.deep.sites[i], &light.sites.Records[i]
-		s.noise = usualNoise
-		if len(rows[i].terms) > 0 {
-			g.fan.spread(r, s.table, s.aims)
-			s.noise = g.fan.noise(g.sight(light.bounced, m.bounces()-1, rows[i].terms), p.dark)
-		}
-	})
+var tSlopeDeep = tune("sd", 1)
+
+// dimming returns the factor by which max_sample scales each ray of the fan, or nil if there is no limit.
+func (g *gatherer) dimming(m *moment, terms []term, earlier *bounced) []float64 {
+	limit := m.stage.Radiosity.MaxSample
+	if limit == 0 {
+		return nil
+	}
+	radiance, scales := make([]geom.RGB, len(g.fan.rays)), make([]float64, len(g.fan.rays))
+	for i := range terms {
+		radiance[terms[i].ray] = radiance[terms[i].ray].Add(earlier.radiance(&terms[i], max(m.bounces()-2, 0)))
+	}
+	for ray := range scales {
+		scales[ray] = limit / max(radiance[ray].Max(), limit)
+	}
+	return scales
 }
 
 // usualNoise is about that of a record in a room lit through a window.

@@ -17,6 +17,7 @@ import (
 type term struct {
 	light, albedo rgb32
 	nearness      float32 // 1 over the distance to the ray's first hit; set in its first term
+	offset [2]float32 // of the hit from source, along its tangents
 	source        int32   // -1 for none
 	ray           uint16
 	delay         uint16 // the bounces that the term has taken beyond the ray's first hit
@@ -33,11 +34,12 @@ type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
 	grain  float64 // the finest detail of the deep tier around the fan's origin
-	off    float64
 	fan    fan
 	seen   []sighting
 	terms  []term
 	strays []stray
+	links []link
+	linkOf []int32 // by deep record, its place in links
 }
 
 // A stray is a hit that no deep record serves. Its path goes on by one more ray.
@@ -92,24 +94,33 @@ func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *ca
 		if glow := g.tracer.EmittedOnce(r, seed); !glow.IsBlack() {
 			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
 		}
-		spot := spotOf(r)
-		switch source := int32(deep.Pick(&spot, max(g.grain, r.Distance*hitSpread)*tWithin*g.off, seed.Float())); {
-		case source < 0:
+		spot, grain := spotOf(r), max(g.grain, r.Distance*hitSpread)
+		source := deep.Closest(&spot, r.Point.AddScaled(scatter(seed), grain*tBar), grain*tWithin)
+		if source < 0 {
 			// Sharing the chance among the receivers keeps paths from multiplying.
 			if chance := min(r.Weight.Max()/faint, 1) / float64(len(receivers)); seed.With(2).Float() < chance {
 				g.strays = append(g.strays, stray{*r, seed.With(3), int(delay) + 1})
 				g.strays[len(g.strays)-1].at.Weight = r.Weight.Scale(1 / chance)
 			}
-		case g.terms[last].source < 0:
-			g.terms[last].albedo, g.terms[last].source = narrow(r.Weight), source
-		default:
-			g.terms = append(g.terms, term{albedo: narrow(r.Weight), source: source, ray: ray, delay: delay})
+			continue
 		}
+		if g.terms[last].source >= 0 {
+			last, g.terms = len(g.terms), append(g.terms, term{ray: ray, delay: delay})
+		}
+		t, from := &g.terms[last], &deep.Records[source]
+		offset := r.Point.Sub(from.Point)
+		t.albedo, t.source = narrow(r.Weight), int32(source)
+		t.offset = [2]float32{float32(offset.Dot(from.Light.U)), float32(offset.Dot(from.Light.V))}
 	}
 }
 
+// scatter turns a seed into a point of the cube from -1 to 1.
+func scatter(seed sampling.Seed) geom.Vec {
+	return geom.V(float64(int16(seed)), float64(int16(seed>>16)), float64(int16(seed>>32))).Scale(0x1p-15)
+}
+
 // sight sums terms into one sighting for each ray of the fan, for the given generation.
-func (g *gatherer) sight(earlier bounced, generation int, lists ...[]term) []sighting {
+func (g *gatherer) sight(earlier *bounced, generation int, lists ...[]term) []sighting {
 	g.seen = append(g.seen[:0], make([]sighting, len(g.fan.rays))...)
 	for _, terms := range lists {
 		for i := range terms {

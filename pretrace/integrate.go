@@ -56,7 +56,7 @@ func (f *fan) integrate(r *cache.Record, seen []sighting, minReach, dark float64
 	return out
 }
 
-var tSlope, tCurve, tRise, tWall = tune("slope", 1), tune("curve", 1), tune("rise", 1), tune("wall", 2)
+var tSlope, tCurve, tRise, tWall = tune("slope", 1), tune("curve", 1), tune("rise", 1), tune("wall", 0.7)
 
 // tilt finds the rotational gradient. Taking the mean away leaves it unchanged,
 // but spares an even surround the noise of the grazing rays.

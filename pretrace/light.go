@@ -49,7 +49,7 @@ func (l *Light) add(ctx context.Context, p *span, number int, weight float64) er
 	l.layers = append(l.layers, layer{weight, records, deep, p.targets, m.stage, p.top.Rays / 3})
 
 	if len(l.layers) == 1 {
-		for range deep.bounced {
+		for range deep.generations {
 			l.stats.Records = append(l.stats.Records, len(p.deep.sites))
 		}
 		l.stats.Records = append(l.stats.Records, len(p.top.sites))
@@ -97,7 +97,6 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	// The seed comes from the site that would lie here, so it holds still on the surface.
 	peg := nearestPeg(at, from.stage.Footprint(at))
 	g.grain = from.stage.Footprint(at) * 21
-	g.off = 1
 	s := siteAt(at, peg.seed())
 	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
 	g.fan.spread(&s.record, rays, aimsFor(&s.record, from.targets, len(rays.points)))
@@ -105,5 +104,5 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	for ray := range g.fan.rays {
 		g.follow(at, ray, s.seed, from.deep.sites, bounces)
 	}
-	return g.fan.mean(g.sight(from.deep.bounced, bounces-1, g.terms))
+	return g.fan.mean(g.sight(&from.deep.bounced, bounces-1, g.terms))
 }

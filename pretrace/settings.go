@@ -1,6 +1,7 @@
 package pretrace
 
 import "irradia/scenes"
+import "irradia/cache"
 
 // A Quality names a set of [Settings].
 type Quality int
@@ -34,7 +35,8 @@ func Preset(quality Quality) Settings {
 	case Best:
 		return Settings{Rays: 1024, ErrorBound: 0.5, Coverage: 1.5, MinReach: 4, MaxReach: 32, DeepRays: 512}
 	}
-	return Settings{Rays: 256, ErrorBound: 0.8, Coverage: 1.1, MinReach: 7, MaxReach: 48, DeepRays: 128}
+	cache.Fine = tune("fine",0)>0
+	return Settings{Rays: int(tune("rays",256)), ErrorBound: tune("a",0.6), Coverage: tune("cov",1.1), MinReach: tune("min",5), MaxReach: tune("max",48), DeepRays: int(tune("dr",128))}
 }
 
 // Honour raises s wherever a scene's radiosity block asks for more. r may be nil.

@@ -26,6 +26,7 @@ type site struct {
 	table *table // nil until the site has been given its rays
 	aims  []aim
 	noise float64 // as in reading
+	error float64 // the standard error of its light, relative to that; 0 until it has light
 
 	// In a span where only some objects change, most rays are traced once.
 	sorted bool
@@ -59,7 +60,7 @@ func (s *site) narrow(reach float64) {
 // setReach also shortens the reach towards the nearest hit, where the light changes soonest.
 func (s *site) setReach(reach float64) {
 	s.record.Reach = reach
-	toward := max(s.nearest.Len()*tNear, s.minReach, reach/2)
+	toward := max(s.nearest.Len()*tNear, s.minReach, reach/3)
 	s.record.Nearest = s.nearest.Unit().Scale(math.Sqrt(max(geom.Square(reach/toward)-1, 0)))
 }
 

@@ -17,6 +17,7 @@ type span struct {
 	targets   []target
 	dark      float64 // luminance below which errors no longer show
 
+	planned bool // the deep sites have measured their noise
 	bounced map[*moment]*deepLight    // kept while it is needed
 	lights  map[*moment][]cache.Light // of the top tier, before smoothing; for a few frames around the last one lit
 }
@@ -40,17 +41,19 @@ func (m *moment) bounces() int { return m.stage.Radiosity.Bounces }
 // planDeep places and gathers the deep tier, which depends on nothing in the top one.
 func (p *span) planDeep(ctx context.Context) error {
 	p.report("placing records", 0, 2)
+	var seen []*site
 	_, err := p.visit(ctx, p.deep, func(m *moment) error {
 		first := len(p.deep.sites)
 		if err := p.deep.cover(ctx, m, p.deep.MaxReach); err != nil {
 			return err
 		}
+		seen = append(seen, p.deep.sites[first:]...)
 		return p.deep.spreadOut(ctx, m, first)
 	})
 	if err != nil {
 		return err
 	}
-	if err := p.survey(ctx, p.deep.sites); err != nil {
+	if err := p.survey(ctx, seen); err != nil {
 		return err
 	}
 	return p.fillDeep(ctx)
@@ -67,22 +70,31 @@ func (p *span) planTop(ctx context.Context) error {
 	if err := p.fillTop(ctx, visited, "gathering"); err != nil {
 		return err
 	}
-	for _, m := range visited {
-		if err := p.top.freeze(ctx, m); err != nil {
+	for range int(tune("rounds", 1)) {
+		for _, m := range visited {
+			if err := p.top.refine(ctx, m); err != nil {
+				return err
+			}
+		}
+		if err := p.fillTop(ctx, visited, "refining"); err != nil {
 			return err
 		}
-		p.top.clamp(p.top.sites)
-		if err := p.top.freeze(ctx, m); err != nil {
-			return err
-		}
-		if err := p.top.cover(ctx, m, p.top.MinReach*tRefine); err != nil {
-			return err
-		}
-	}
-	if err := p.fillTop(ctx, visited, "refining"); err != nil {
-		return err
 	}
 	return p.top.freeze(ctx, p.moments[0])
+}
+
+// refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.
+func (t *tier) refine(ctx context.Context, m *moment) error {
+	if err := t.freeze(ctx, m); err != nil {
+		return err
+	}
+	if err := t.clamp(ctx, m, t.sites); err != nil {
+		return err
+	}
+	if err := t.freeze(ctx, m); err != nil {
+		return err
+	}
+	return t.cover(ctx, m, t.MinReach*tRefine)
 }
 
 var tCoarse, tRefine = tune("coarse", 0.8), tune("refine", 2.4)

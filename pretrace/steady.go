@@ -38,9 +38,7 @@ func (p *span) records(ctx context.Context, i int) (*cache.Generation, error) {
 		return nil, err
 	}
 	err = m.each(ctx, len(records), func(_ *gatherer, n int) {
-		s := p.top.sites[n]
-		step := s.noise / geom.Pow(float64(len(s.table.points)), 0.75)
-		records[n].Light = smoothed(series, n, i-low, step, p.dark)
+		records[n].Light = smoothed(series, n, i-low, p.top.sites[n].error, p.dark)
 	})
 	if len(p.changes.boxes) == 0 {
 		return p.top.frozen.Relit(records), err

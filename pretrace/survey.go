@@ -2,6 +2,7 @@ package pretrace
 
 import (
 	"context"
+"fmt"
 	"math"
 	"slices"
 
@@ -22,6 +23,7 @@ const (
 // A sweep is what the rays of one surveyed site saw of the direct light.
 type sweep struct {
 	origin geom.Vec
+	near float64 // the size of the finest detail there
 	dirs   []geom.Vec
 	seen   []sighting
 	mean   float64
@@ -70,8 +72,9 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 			}
 		}
 	}
-	const negligible = 0.004 // of all the light
+	const negligible = 0.01 // of all the light
 	p.targets = findTargets(glints, afterglow*mean, negligible*mean*float64(len(sweeps)))
+	if tune("v",0)>0 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f",t))}; println(mean)}
 	return nil
 }
 
@@ -82,12 +85,12 @@ func (g *gatherer) sweep(m *moment, s *site, rays *table) sweep {
 	}
 	g.fan.spread(&r, rays, nil)
 	g.terms = g.terms[:0]
-	out := sweep{origin: r.Point}
+	out := sweep{origin: r.Point, near: s.minReach*2}
 	for i := range g.fan.rays {
 		g.follow(&from, i, s.seed.With(surveyStream), nil, 1)
 		out.dirs = append(out.dirs, g.fan.rays[i].dir)
 	}
-	out.seen = slices.Clone(g.sight(nil, 0, g.terms))
+	out.seen = slices.Clone(g.sight(&bounced{}, 0, g.terms))
 	out.mean = g.fan.mean(out.seen).Luminance()
 	return out
 }
@@ -99,9 +102,8 @@ const (
 	gatherStream
 )
 
-// appendGlints adds the rays that are brighter than bright. One that went much
-// further than a dim neighbour passed through an opening, which is then the
-// thing to aim at; those in the middle of an opening are not needed to bound it.
+// appendGlints adds the rays that are brighter than bright. One that has left the
+// room passed through an opening, which is then the thing to aim at.
 func (s *sweep) appendGlints(glints []glint, rays *table, bright float64) []glint {
 	if len(s.seen) == 0 {
 		return glints
@@ -111,36 +113,48 @@ func (s *sweep) appendGlints(glints []glint, rays *table, bright float64) []glin
 		nearness[i] = s.seen[i].nearness
 	}
 	slices.Sort(nearness)
-	usual := nearness[len(nearness)/2]
-
-	frame := make([]float64, len(s.seen)) // the distance to the furthest dim neighbour
-	for _, w := range rays.walls {
-		for _, pair := range [2][2]uint16{{w.a, w.b}, {w.b, w.a}} {
-			if other := &s.seen[pair[1]]; other.radiance.Luminance() <= bright {
-				frame[pair[0]] = max(frame[pair[0]], 1/other.nearness)
-			}
-		}
-	}
+	leaves := func(ray int) bool { return s.seen[ray].nearness <= nearness[len(nearness)/3]/outside }
+	frames := s.frames(rays, leaves)
 	for i, seen := range s.seen {
 		luminance, distance := seen.radiance.Luminance(), 1/seen.nearness
-		if luminance <= bright {
-			continue
+		if leaves(i) && frames[i] > 0 {
+			distance = frames[i]
 		}
-		if seen.nearness <= usual/outside {
-			distance = min(distance, frame[i])
+		if math.IsInf(distance, 1) { // a bright part of an open sky
+			distance = skyDistance * max(s.origin.MaxAbs(), s.near)
 		}
-		if math.IsInf(distance, 1) { // a bright part of the sky
-			distance = skyDistance * (s.origin.MaxAbs() + 1/max(nearness[len(nearness)-1], 1))
-		}
-		if distance > 0 {
-			blur := distance / math.Sqrt(float64(len(s.seen)))
-			glints = append(glints, glint{s.origin.AddScaled(s.dirs[i], distance), blur, luminance, luminance / float64(len(s.seen))})
+		// What is very near fills many cells of the table, and needs no aiming.
+		if luminance > bright && distance > s.near {
+			n := float64(len(s.seen))
+			glints = append(glints, glint{s.origin.AddScaled(s.dirs[i], distance), distance / math.Sqrt(n), luminance, luminance / n})
 		}
 	}
 	return glints
 }
 
+// frames returns, for each ray that leaves the room, the distance to the frame
+// of its opening: to the furthest hit of the neighbours that stay in. It is 0 if they are too far aside.
+func (s *sweep) frames(rays *table, leaves func(ray int) bool) []float64 {
+	const rings = 3
+	frames := make([]float64, len(s.seen))
+	for i := range frames {
+		if !leaves(i) {
+			frames[i] = 1 / s.seen[i].nearness
+		}
+	}
+	for range rings {
+		known := slices.Clone(frames)
+		for _, w := range rays.walls {
+			if known[w.a] == 0 || known[w.b] == 0 {
+				distance := known[w.a] + known[w.b]
+				frames[w.a], frames[w.b] = max(frames[w.a], distance), max(frames[w.b], distance)
+			}
+		}
+	}
+	return frames
+}
+
 const (
-	outside     = 5    // a ray this many times longer than the median has left the room
+	outside     = 3    // a ray this many times longer than two thirds of the others has left the room
 	skyDistance = 1e12 // times any distance in the scene
 )

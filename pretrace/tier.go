@@ -104,7 +104,9 @@ func (t *tier) wave(ctx context.Context, m *moment, probes []probe, spacing floa
 	if err := m.each(ctx, len(claims), func(g *gatherer, i int) { fresh[i] = t.found(g, m, claims[i]) }); err != nil {
 		return nil, err
 	}
-	t.clamp(fresh)
+	if err := t.clamp(ctx, m, fresh); err != nil {
+		return nil, err
+	}
 	t.sites = append(t.sites, fresh...)
 	return bare, t.freeze(ctx, m)
 }
@@ -149,34 +151,6 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	g.fence(&s.record, &at)
 	return s
 }
-
-// clamp lets sites warn their neighbours of thin things that only they have
-// seen: no reach may exceed a neighbour's by more than the distance between
-// them (Křivánek et al., Making Radiance and Irradiance Caching Practical, 2006).
-// It compares the given sites with the frozen records, so their order cannot matter.
-func (t *tier) clamp(sites []*site) {
-	type limit struct {
-		site  *site
-		reach float64
-	}
-	var limits []limit
-	for _, s := range sites {
-		for number := range t.frozen.Serving(&s.record.Spot) {
-			other := t.sites[number]
-			gap := t.frozen.Records[number].Point.Sub(s.record.Point).Len() * tClamp
-			if reach := s.record.Reach + gap; reach < other.record.Reach {
-				limits = append(limits, limit{other, reach})
-			} else if reach := other.record.Reach + gap; reach < s.record.Reach {
-				limits = append(limits, limit{s, reach})
-			}
-		}
-	}
-	for _, l := range limits {
-		l.site.narrow(l.reach)
-	}
-}
-
-var tClamp = tune("clamp", 1)
 
 // rescout fits the sites near changing things to another frame, and freezes it.
 func (t *tier) rescout(ctx context.Context, m *moment) error {

@@ -2,7 +2,8 @@ package pretrace
 
 import (
 	"context"
-	"slices"
+	"math"
+"slices"
 
 	"irradia/cache"
 	"irradia/internal/geom"
@@ -45,10 +46,17 @@ func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
 	s.table = tableNear(p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites)))
 	s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
 	read := g.read(s.born, s, deep)
-	s.record.Light, s.noise = read.light, read.noise
-	s.narrow(p.top.ErrorBound * read.scale)
+	s.record.Light, s.error = read.light, max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
+	for i := range g.seen {
+		if distance := 1 / g.seen[i].nearness; distance < s.nearest.Len() || s.nearest == (geom.Vec{}) && distance < math.Inf(1) {
+			s.nearest = g.fan.rays[i].dir.Scale(distance)
+		}
+	}
+	s.narrow(min(p.top.ErrorBound * read.scale, tMin*s.nearest.Len()+tInf(s)))
 }
 
+var tMin = tune("nmin", 100)
+func tInf(s *site) float64 { if s.nearest == (geom.Vec{}) {return math.Inf(1)}; return 0}
 // raysFor spends rays where they lower the picture's error most. A record's
 // error falls with the 3/4 power of its rays, and shows on the area that it serves.
 //
@@ -64,16 +72,14 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.8), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
 }
 
-var tOff = tune("topoff", 1)
 
 // read gathers the last generation at a site. The light is black if the site is not in the frame.
 func (g *gatherer) read(m *moment, s *site, deep *deepLight) reading {
-	g.off = tOff
 	r, ok := g.cast(m, s, deep.sites)
 	if !ok {
 		return reading{}
 	}
-	return g.fan.integrate(&r, g.sight(deep.bounced, m.bounces()-1, s.steady, g.terms), s.minReach, m.span.dark)
+	return g.fan.integrate(&r, g.sight(&deep.bounced, m.bounces()-1, s.steady, g.terms), s.minReach, m.span.dark)
 }
 
 // cast spreads a site's fan in a frame, and leaves in g.terms what s.steady does not hold.

@@ -79,7 +79,10 @@ var tSpace = tune("space", 0.6)
 func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
 	bare, all, err := m.look(ctx, t.MinReach*1.5, -1, func(p *probe) bool {
 		spot := spotOf(&p.at)
-		return t.frozen.Pick(&spot, math.Inf(1), 0) < 0
+		for range t.frozen.Serving(&spot) {
+			return false
+		}
+		return true
 	})
 	return len(bare)*100 <= all, err
 }
