@@ -12,7 +12,7 @@ import (
 // FramePath returns the name that a frame's file gets, as in POV-Ray.
 func (f Frames) FramePath(path string, frame int) string {
 	extension := filepath.Ext(path)
-	return strings.TrimSuffix(path, extension) + f.suffix(frame) + extension
+	return strings.TrimSuffix(path, extension) + f.Suffix(frame) + extension
 }
 
 // Watch is like [Render], but also tells what each picture shows. Paths traced with different seeds have independent noise.
