@@ -70,7 +70,7 @@ func TestOddScenesGiveFinitePixels(t *testing.T) {
 	} {
 		for method := range Method(len(MethodNames)) {
 			j := newJob(header+scene, 9, 7)
-			j.Lighting = Lighting{Method: method, Quality: Draft}
+			j.Lighting = Lighting{Method: method, Quality: Draft, Photons: Photons{Count: 1000, GatherRays: 4}}
 			_, err := Render(t.Context(), j, Console{}, func(p *Picture) error {
 				if slices.ContainsFunc(p.Linear().Pix, func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }) {
 					t.Errorf("%s, by %v: a pixel is not finite", name, method)
