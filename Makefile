@@ -1,7 +1,8 @@
 PREFIX ?= /usr/local
-LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
 
-.PHONY: build demo test lint clean
+.PHONY: build demo install test test-race test-farm test-cpus lint dist clean
 
 build:
 	go build -trimpath -o bin/irradia ./cmd/irradia
@@ -9,13 +10,34 @@ build:
 demo: build
 	bin/irradia render scenes/examples/loft.pov -o demo.png --size 1280x720
 
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/irradia "$(DESTDIR)$(PREFIX)/bin/irradia"
+	packaging/share "$(DESTDIR)$(PREFIX)/share" bin/irradia
+
 test:
 	go test ./...
+
+# The race detector is slow, so it gets the tests that put many threads to work.
+test-race:
+	go test -race -run 'Threads' ./...
+
+# Starts a two-node Slurm on loopback, tests the farm on it, and stops it.
+test-farm:
+	cmd/irradia/testdata/cluster/run go test -count=1 -run TestCluster ./cmd/irradia
+
+# Compares the pixels of an arm64 build, under qemu-user, and of a GOAMD64=v3 build with this one's.
+test-cpus:
+	IRRADIA_TEST_OTHER_CPUS=1 go test -count=1 -run TestOtherCPUs ./cmd/irradia
 
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go vet ./...
 	$(LINT) run ./...
+
+# Builds the archives and Debian packages in dist/.
+dist:
+	$(GORELEASER) release --snapshot --clean
 
 clean:
 	rm -rf bin dist out demo.png
