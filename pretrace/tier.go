@@ -145,7 +145,7 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	s := siteAt(&at, c.peg.seed())
 	s.born, s.dot = m, c.probe.dot
 	s.minReach = t.MinReach * s.dot
-	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.Inf(1)
+	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
 	s.restless = m.span.changes.near(geom.BoxAround(at.Point, 2*s.record.Reach))
 	g.scout(m, s, t.ErrorBound)
 	g.fence(&s.record, &at)
