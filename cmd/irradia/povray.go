@@ -96,7 +96,7 @@ func runPOV(c *cli.Context, command *povargs.Command) error {
 // checkWritten holds the files that an INI file names to the rules for a scene's own.
 func checkWritten(command *povargs.Command) error {
 	j := &command.Job
-	finder := files.NewFinder(files.Policy{Access: j.Input.Access, Scene: j.Input.Path})
+	finder := files.NewFinder(files.Policy{Access: j.Input.Access, Scene: j.Input.Path, Borrowed: j.Input.Borrowed})
 	for _, name := range command.Borrowed {
 		if _, err := finder.Writable(name); err != nil {
 			return err

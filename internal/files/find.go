@@ -44,7 +44,9 @@ type Finder struct {
 	dir       string
 	sceneDir  string
 	libraries []string // the user's, then the installed ones
+	shelves   []string // the libraries that may be read freely
 	installed []string
+	borrowed  []string
 	own       []string // the folders that may be written
 	allowed   []string // files that the user named
 }
@@ -52,14 +54,23 @@ type Finder struct {
 // NewFinder returns a finder that follows the policy.
 func NewFinder(policy Policy) *Finder {
 	dir, _ := filepath.Abs(policy.Dir) // without a working folder, only absolute names are found
-	f := &Finder{access: policy.Access, dir: resolve(dir), installed: Installed()}
+	f := &Finder{access: policy.Access, dir: resolve(dir), installed: Installed(), borrowed: policy.Borrowed}
 	f.sceneDir = resolve(filepath.Dir(join(f.dir, policy.Scene)))
-	f.own = []string{f.dir, f.sceneDir, resolve(join(f.dir, policy.OutputDir))}
+	f.own = []string{f.dir, f.granted(policy.Scene, f.sceneDir), f.granted(policy.OutputDir, f.Target(policy.OutputDir))}
 	for _, library := range policy.Libraries {
-		f.libraries = append(f.libraries, resolve(join(f.dir, slashed(library))))
+		folder := f.Target(library)
+		f.libraries, f.shelves = append(f.libraries, folder), append(f.shelves, f.granted(library, folder))
 	}
-	f.libraries = append(f.libraries, f.installed...)
+	f.libraries, f.shelves = append(f.libraries, f.installed...), append(f.shelves, f.installed...)
 	return f
+}
+
+// granted returns the folder that a path opens to the scene. A borrowed one opens only the working folder.
+func (f *Finder) granted(path, folder string) string {
+	if slices.Contains(f.borrowed, path) {
+		return f.dir
+	}
+	return folder
 }
 
 // Find returns the real path of the file that name stands for. It tries the
@@ -194,14 +205,16 @@ type fileError struct {
 func (e *fileError) Error() string { return e.msg }
 func (e *fileError) Unwrap() error { return e.kind }
 
-// FindScene returns the real path of the scene itself, which the user named and
-// so may lie anywhere. Its folder becomes the scene's folder.
+// FindScene returns the real path of the scene itself, which may lie anywhere
+// if the user named it. Its folder becomes the scene's folder.
 func (f *Finder) FindScene(name string) (string, error) {
 	names := []string{name, slashed(name), slashed(name) + ".pov"}
 	for candidate := range candidates(names, slices.Concat([]string{f.dir}, f.libraries)) {
 		if actual := resolve(candidate); f.exists(actual) {
 			f.sceneDir = resolve(filepath.Dir(candidate))
-			f.own[1] = f.sceneDir
+			if f.own[1] = f.granted(name, f.sceneDir); slices.Contains(f.borrowed, name) && !f.readable(candidate, actual, Include) {
+				return "", f.refuseReading(name)
+			}
 			return actual, nil
 		}
 	}

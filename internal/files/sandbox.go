@@ -30,12 +30,16 @@ type Policy struct {
 	Scene     string // the scene's file
 	OutputDir string
 	Libraries []string
+
+	// Borrowed lists those of the paths above, and of the files given to [Finder.Allow], that
+	// the user did not name. They may come from a stranger, so they give the scene no rights.
+	Borrowed []string
 }
 
 // readable decides on a file that was reached as named, and lies at actual once links are followed.
 func (f *Finder) readable(named, actual string, kind Kind) bool {
 	switch {
-	case f.access == Open, under(f.own, actual), under(f.libraries, actual), slices.Contains(f.allowed, actual):
+	case f.access == Open, under(f.own, actual), under(f.shelves, actual), slices.Contains(f.allowed, actual):
 		return true
 	case slices.Contains(f.installed, filepath.Dir(named)):
 		return true // packages link their fonts into place
@@ -48,7 +52,7 @@ func (f *Finder) refuseReading(name string) error {
 	if f.access == Confined {
 		rule = "--confine allows no reading there"
 	}
-	return &fileError{fmt.Sprintf("refusing to read %q: it lies outside the scene's folders and the library paths, and %s", name, rule), fs.ErrPermission}
+	return &fileError{fmt.Sprintf("refusing to read %q: it lies outside the scene's folders and your own library paths, and %s", name, rule), fs.ErrPermission}
 }
 
 // Target returns the real path that writing to name would change, allowed or not.
@@ -100,4 +104,15 @@ func (f *Finder) Shorten(file string) string {
 }
 
 // Allow lets the scene read one file that the user has named, wherever it lies.
-func (f *Finder) Allow(name string) { f.allowed = append(f.allowed, f.Target(name)) }
+func (f *Finder) Allow(name string) {
+	if !slices.Contains(f.borrowed, name) {
+		f.allowed = append(f.allowed, f.Target(name))
+	}
+}
+
+// Within reports whether a file lies under a folder, once links are followed.
+func Within(folder, file string) bool {
+	f := NewFinder(Policy{Dir: folder})
+	file, _ = filepath.Abs(file) // without a working folder, it lies under none
+	return under([]string{f.dir}, resolve(file))
+}

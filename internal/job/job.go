@@ -59,6 +59,7 @@ type Input struct {
 	Header       string       // a file to include first
 	Version      float64      // of the language, until the scene says; 0 for POV-Ray's default
 	Access       files.Access `hash:"-"`
+	Borrowed     []string     `hash:"-"` // as in [files.Policy]
 }
 
 // A View says which pixels are rendered, and how finely.

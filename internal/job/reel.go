@@ -122,7 +122,7 @@ func (r *reel) readModel(options pov.Options) (scene *scenes.Scene, report *pov.
 func (j *Job) ReadOptions(moment int) pov.Options {
 	options := pov.Options{
 		Source: j.Input.Source, LibraryPaths: j.Input.LibraryPaths, Declare: j.Input.Declare,
-		Header: j.Input.Header, Version: j.Input.Version, Access: j.Input.Access,
+		Header: j.Input.Header, Version: j.Input.Version, Access: j.Input.Access, Borrowed: j.Input.Borrowed,
 		Width: j.View.Width, Height: j.View.Height, Animation: j.Frames.at(moment), Debug: io.Discard,
 	}
 	if j.Output.IsFile() {

@@ -18,6 +18,7 @@ func (s *settings) command() (*Command, error) {
 		return nil, errors.New("no scene is named: give +Iscene.pov, or an INI file with Input_File_Name")
 	}
 	s.findScene()
+	s.input.Borrowed = s.borrowed()
 	if s.image.Quality < 2 {
 		s.image.Quality = 0 // POV-Ray's way to ask for the default
 	}
@@ -59,7 +60,7 @@ func (s *settings) findScene() {
 		return
 	}
 	if beside := filepath.Join(s.sceneFolder, name); firstFile(beside, beside+".pov") != "" {
-		s.input.Path = beside
+		s.input.Path, s.vouched[beside] = beside, s.vouched[name]
 	}
 }
 

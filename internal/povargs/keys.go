@@ -47,6 +47,8 @@ type settings struct {
 	reading                 []string // the INI files that are open, outermost first
 	folder, sceneFolder     string   // of the innermost one, and of the one that named the scene
 	filesRead               int
+	personal                bool            // the user's own povray.ini is being read
+	vouched                 map[string]bool // for each path, whether the user named it
 	recorded                strings.Builder
 }
 
@@ -72,7 +74,7 @@ var (
 func newSettings() *settings {
 	s := &settings{
 		width: job.DefaultWidth, height: job.DefaultHeight, quality: 9, right: 1, bottom: 1, toFile: true,
-		image: film.Options{Format: film.PNG}, warningLevel: 10,
+		image: film.Options{Format: film.PNG}, warningLevel: 10, vouched: map[string]bool{},
 		jitter: true, method: 1, depth: 3, threshold: 0.3, amount: 1, aaGamma: 2.5,
 		firstFrame: -1, lastFrame: -1, step: 1, lastClock: 1, subsetEnd: math.MaxInt32,
 	}
@@ -103,15 +105,17 @@ func (s *settings) pictureKeys() map[string]func(string) error {
 	return map[string]func(string) error{
 		"input_file_name": func(name string) error {
 			s.input.Path, s.sceneFolder = plainPath(name), s.folder
+			s.noteSource(s.input.Path)
 			return nil
 		},
 		"library_path": func(folder string) error {
 			if folder != "" {
 				s.input.LibraryPaths = append(s.input.LibraryPaths, plainPath(folder))
+				s.noteSource(plainPath(folder))
 			}
 			return nil
 		},
-		"include_header": path(&s.input.Header),
+		"include_header": s.path(&s.input.Header),
 		"include_ini":    s.readINI,
 		"declare":        s.declare,
 		"version":        number(&s.input.Version, 0, 3.7),
@@ -134,7 +138,7 @@ func (s *settings) pictureKeys() map[string]func(string) error {
 		"jitter_amount":       number(&s.amount, -math.MaxFloat32, math.MaxFloat32),
 
 		"output_to_file":   truth(&s.toFile),
-		"output_file_name": path(&s.output),
+		"output_file_name": s.path(&s.output),
 		"output_file_type": s.fileType,
 		"output_alpha":     truth(&s.image.Alpha),
 		"bits_per_color":   number(&s.image.Bits, 1, 32),
@@ -266,9 +270,10 @@ func truth(target *bool) func(string) error {
 	}
 }
 
-func path(target *string) func(string) error {
+func (s *settings) path(target *string) func(string) error {
 	return func(value string) error {
 		*target = plainPath(value)
+		s.noteSource(*target)
 		return nil
 	}
 }

@@ -54,9 +54,11 @@ type Sink struct {
 func Parse(defaults string, args []string) (*Command, error) {
 	s := newSettings()
 	if defaults != "" {
+		s.personal = defaults != localINI
 		if err := s.readINI(defaults); err != nil {
 			return nil, err
 		}
+		s.personal = false
 	}
 	for _, arg := range args {
 		if err := s.argument(arg); err != nil {
@@ -66,9 +68,12 @@ func Parse(defaults string, args []string) (*Command, error) {
 	return s.command()
 }
 
+// localINI lies in the working folder, so it may have come with a stranger's scene.
+const localINI = "povray.ini"
+
 // DefaultINI returns the povray.ini that POV-Ray would read first, or "" if there is none.
 func DefaultINI() string {
-	candidates := []string{os.Getenv("POVINI"), "povray.ini"}
+	candidates := []string{os.Getenv("POVINI"), localINI}
 	if home, err := os.UserHomeDir(); err == nil {
 		candidates = append(candidates, filepath.Join(home, ".povray", "3.7", "povray.ini"))
 	}

@@ -133,7 +133,7 @@ func TestINIAsPeopleSaveIt(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		expect(t, name, c.Job.Input, job.Input{
-			Path: "my scene.pov", LibraryPaths: []string{"parts/wood"},
+			Path: "my scene.pov", LibraryPaths: []string{"parts/wood"}, Borrowed: []string{"my scene.pov", "parts/wood", "."},
 			Declare: []pov.Declaration{{Name: "Name", Value: `"a; b"`}, {Name: "Size", Value: "2"}},
 		})
 		expect(t, name, c.Job.View.Bounds().Size(), image.Pt(5, 10))
@@ -148,7 +148,7 @@ func TestLaterSettingsWin(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, "size", c.Job.View.Bounds().Size(), image.Pt(2, 3))
-	expect(t, "input", c.Job.Input, job.Input{Path: filepath.Join("sub", "a.pov"), LibraryPaths: []string{"lib", "more"}})
+	expect(t, "input", c.Job.Input, job.Input{Path: filepath.Join("sub", "a.pov"), LibraryPaths: []string{"lib", "more"}, Borrowed: []string{"lib"}})
 }
 
 func TestCreatedINIGivesTheSameJob(t *testing.T) {

@@ -167,7 +167,7 @@ func (p *parser) openScene(path string) {
 	}
 }
 
-// includeHeader includes a file that the user named, so the scene's limits do not apply to it.
+// includeHeader includes a file that the scene's limits do not apply to, if the user named it.
 func (p *parser) includeHeader() {
 	p.finder.Allow(p.options.Header)
 	p.include(position{}, p.options.Header)

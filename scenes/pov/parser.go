@@ -109,7 +109,8 @@ func newParser(ctx context.Context, r *Reader, path string, options Options) *pa
 		version: latestVersion, noiseGenerator: 2, reported: time.Now(),
 	}
 	p.finder = files.NewFinder(files.Policy{
-		Access: options.Access, Dir: options.Dir, Scene: path, OutputDir: options.OutputDir, Libraries: options.LibraryPaths,
+		Access: options.Access, Dir: options.Dir, Scene: path,
+		OutputDir: options.OutputDir, Libraries: options.LibraryPaths, Borrowed: options.Borrowed,
 	})
 	p.finder.Pending = func(path string) bool { return p.writtenFile(path) != nil }
 	return p

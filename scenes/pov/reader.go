@@ -24,6 +24,7 @@ type Options struct {
 	Dir          string // the working folder; empty for that of the process
 	LibraryPaths []string
 	OutputDir    string
+	Borrowed     []string // as in [files.Policy]
 	Access       files.Access
 	Source       []byte // if not nil, the scene's text, and its path is only a name
 
