@@ -5,6 +5,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,18 +50,18 @@ type run struct {
 	said    map[string]bool
 }
 
-// Run writes a file for each frame. The console, whose Note and Done must be
-// set, hears once of each thing that is approximated or left out.
+// Run writes a file for each frame. The console, whose Note must be set,
+// hears once of each thing that is approximated or left out.
 func (c *Conversion) Run(ctx context.Context, j *job.Job, console job.Console) error {
 	if err := c.Validate(j); err != nil {
 		return err
 	}
-	first := j.Frames.FramePath(c.Path, j.Frames.Chosen()[0])
-	if job.SameFile(first, j.Input.Path) {
-		return fmt.Errorf("cannot write %s: it is the file to convert", first)
-	}
-	if err := atomicfile.Check(first); err != nil {
+	first := &model.Target{Path: j.Frames.FramePath(c.Path, j.Frames.Chosen()[0]), Inputs: []string{j.Input.Path}}
+	if err := cmp.Or(first.Check(), atomicfile.Check(first.Path)); err != nil {
 		return err
+	}
+	if console.Done == nil {
+		console.Done = func(string) {}
 	}
 	r := &run{Conversion: c, job: j, console: console, said: map[string]bool{}}
 	r.format, _ = formats.Of(c.Path)

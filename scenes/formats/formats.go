@@ -98,6 +98,9 @@ func Write(m *model.Model, target *model.Target) error {
 	if err != nil {
 		return err
 	}
+	if err := target.Check(); err != nil {
+		return err
+	}
 	if m.Duration > 0 && !format.Animation {
 		m.Notes.Add("left out: the animation; --frames writes a file for each frame")
 	}

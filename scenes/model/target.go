@@ -31,14 +31,24 @@ func (t *Target) Beside(ending string, fill func(io.Writer) error) (name string,
 	folder, base := filepath.Split(t.Path)
 	name = PlainName(strings.TrimSuffix(base, filepath.Ext(base))) + ending
 	path := filepath.Join(folder, name)
+	if err := t.spare(path); err != nil {
+		return "", err
+	}
+	return name, atomicfile.Write(path, fill)
+}
+
+// Check refuses a target that is one of the inputs.
+func (t *Target) Check() error { return t.spare(t.Path) }
+
+func (t *Target) spare(path string) error {
 	if old, err := os.Stat(path); err == nil {
 		for _, input := range t.Inputs {
 			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return "", fmt.Errorf("%s is one of the model's own files; choose another name or folder", path)
+				return fmt.Errorf("cannot write %s: it is one of the files to convert; choose another name or folder", path)
 			}
 		}
 	}
-	return name, atomicfile.Write(path, fill)
+	return nil
 }
 
 // Picture writes a texture, once, and returns its name.

@@ -11,6 +11,7 @@ func (p *parser) modifiers(read func(word string) bool) {
 		p.skip()
 		if !read(word) {
 			p.last, p.pending = last, true
+			p.transcript.putBack()
 			return
 		}
 	}

@@ -30,6 +30,9 @@ func (p *parser) color() geom.RGBFT {
 }
 
 func (p *parser) colorWith(wait patience) (c numeric) {
+	if p.transcript.listening() && p.startsColor() {
+		return p.transcribeColor(wait)
+	}
 	for p.word() == "color" || p.word() == "colour" {
 		p.skip()
 	}

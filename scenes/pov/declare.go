@@ -98,6 +98,11 @@ func (p *parser) keywordValue(keyword, self *symbol) (value, bool) {
 	if read == nil {
 		return v, false
 	}
+	if p.transcript != nil && v.kind != arrayValue {
+		var end func()
+		v.declared, end = p.transcript.declare(self)
+		defer end()
+	}
 	p.skip()
 	v.data = read(p)
 	return v, true

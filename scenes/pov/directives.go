@@ -48,6 +48,9 @@ var directives = map[string]directive{
 }
 
 func (p *parser) runDirective(sym *symbol, pos position) {
+	if p.transcript != nil {
+		defer p.transcript.directive(sym.name)()
+	}
 	last := p.last
 	p.last = pos
 	p.variations++

@@ -38,6 +38,10 @@ func (p *parser) startsNumeric() bool {
 // expression reads the full grammar, with comparisons, logic and "?:". It is
 // allowed only where '<' and '>' cannot belong to a vector.
 func (p *parser) expression(n *numeric, r reading) {
+	if p.transcript.listening() {
+		p.transcribe(openToken, (*parser).expression, n, r)
+		return
+	}
 	p.comparison(n, reading{size: 1, wait: r.wait, want: r.want})
 	var right numeric
 	for m := p.look(r.wait).mark; m == '&' || m == '|'; m = p.look(r.wait).mark {
@@ -98,6 +102,10 @@ func (p *parser) stringComparison(n *numeric) {
 }
 
 func (p *parser) sum(n *numeric, r reading) {
+	if p.transcript.listening() {
+		p.transcribe(valueToken, (*parser).sum, n, r)
+		return
+	}
 	p.product(n, r)
 	var right numeric
 	for m := p.look(r.wait).mark; m == '+' || m == '-'; m = p.look(r.wait).mark {
@@ -168,6 +176,10 @@ func holds(m mark, a, b float64) bool {
 
 // factor reads an operand with its signs and its member.
 func (p *parser) factor(n *numeric, r reading) {
+	if p.transcript.listening() {
+		p.transcribe(valueToken, (*parser).factor, n, r)
+		return
+	}
 	switch t := p.peek(); {
 	case t.kind == numberToken:
 		*n = floatOf(t.number)

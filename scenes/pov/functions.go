@@ -71,6 +71,7 @@ func (p *parser) parameters() (names []string) {
 func (p *parser) parameterName() string {
 	sym := p.anyWord()
 	name := coordinateName(sym.name)
+	p.transcript.add(sym.name)
 	if sym.reserved && !slices.Contains(coordinates, name) {
 		p.fail(p.last, "got the reserved word '%s', want a parameter's name", name)
 	}
@@ -163,6 +164,10 @@ type formula struct {
 }
 
 func (p *parser) formula(params []string, self *symbol) *function.Func {
+	if t := p.transcript; t != nil {
+		defer t.give(t.owner)()
+		t.inFormula = true
+	}
 	f := formula{parser: p, variables: slices.Clone(params), params: len(params), self: self}
 	return function.New(len(params), f.operators(0))
 }
@@ -232,7 +237,7 @@ func (f *formula) named(t *token) *function.Node {
 	name := coordinateName(t.sym.name)
 	for i, variable := range slices.Backward(f.variables) {
 		if variable == name {
-			f.skip()
+			f.skipAs(t.sym.name)
 			return &function.Node{Op: function.Variable, Index: i}
 		}
 	}
@@ -266,8 +271,25 @@ func (f *formula) declaredOperand(t *token) *function.Node {
 		return nil
 	}
 	n := t.value.numeric
-	if f.skip(); f.acceptMark('.') {
-		f.member(&n)
+	return f.constant(func() numeric {
+		if f.skip(); f.acceptMark('.') {
+			f.member(&n)
+		}
+		return floatOf(n.v[0])
+	})
+}
+
+// constant reads an operand that is worked out now.
+func (f *formula) constant(read func() numeric) *function.Node {
+	var n numeric
+	pos := f.last
+	if f.transcript.listening() {
+		f.transcribe(valueToken, func(_ *parser, n *numeric, _ reading) { *n = read() }, &n, reading{size: 1})
+	} else {
+		n = read()
+	}
+	if n.size > 1 {
+		f.fail(pos, "got %s, want a float", n.describe())
 	}
 	return function.Number(n.v[0])
 }
@@ -295,11 +317,8 @@ func (f *formula) builtin(sym *symbol) *function.Node {
 	case sym.name == "prod":
 		return f.series(function.Product)
 	case !isOperation: // worked out now, like a declared float
-		pos, n := f.last, sym.function(f.parser)
-		if n.size > 1 {
-			f.fail(pos, "got %s, want a float", n.describe())
-		}
-		return function.Number(n.v[0])
+		f.transcript.putBack()
+		return f.constant(func() numeric { return sym.function(f.parser) })
 	case op.Unary():
 		return function.Apply(op, f.arguments(sym.name, 1, 1)...)
 	case op != function.Min && op != function.Max:

@@ -90,6 +90,7 @@ func loadFile[T any](p *parser, pos position, name string, kind files.Kind, vari
 	if err != nil {
 		p.failMissing(pos, name, err)
 	}
+	p.transcript.found(name, s.path)
 	return remember(p, [2]any{s, variant}, func() T {
 		decoded, err := decode(p.contents(pos, s))
 		if err != nil {

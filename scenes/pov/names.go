@@ -43,6 +43,8 @@ type value struct {
 	kind    valueKind
 	keyword *symbol // that the value was written with, if any
 	data    any
+
+	declared *declaration // its tokens, if there is a transcript
 }
 
 func valueOf(n numeric) value      { return value{kind: numericValue, numeric: n} }

@@ -29,6 +29,8 @@ type parser struct {
 	scene   *scenes.Scene
 	report  *Report
 
+	transcript *Transcript // nil in most reads
+
 	tok     token    // the next token, if pending
 	pending bool     // tok has been fetched but not consumed
 	last    position // of the token consumed last
@@ -112,6 +114,9 @@ func newParser(ctx context.Context, r *Reader, path string, options Options) *pa
 		Access: options.Access, Dir: options.Dir, Scene: path,
 		OutputDir: options.OutputDir, Libraries: options.LibraryPaths, Borrowed: options.Borrowed,
 	})
+	if p.transcript = options.Transcript; p.transcript != nil {
+		p.transcript.owner = &p.transcript.scene
+	}
 	p.finder.Pending = func(path string) bool { return p.writtenFile(path) != nil }
 	return p
 }
@@ -149,10 +154,12 @@ func (p *parser) statement() {
 	switch word {
 	case "declare", "local", "include", "version": // these work without their '#'
 		p.skip()
+		p.transcript.putBack()
 		p.runDirective(p.tok.sym, p.last)
 		return
 	case ";":
 		p.skip()
+		p.transcript.putBack()
 		p.warn(p.last, "ignoring a stray ';', which POV-Ray refuses")
 		return
 	}

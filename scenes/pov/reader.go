@@ -37,6 +37,8 @@ type Options struct {
 	Debug    io.Writer      // receives what #debug prints
 	OnNote   func(Note)     // hears of each note at once
 	Progress func(Progress) // is called a few times a second during a long read
+
+	Transcript *Transcript // if not nil, it takes down the scene
 }
 
 // A Declaration gives a global name its value. If a name comes twice, the first counts.

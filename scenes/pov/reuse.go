@@ -40,6 +40,9 @@ type passage[T any] struct {
 // literal calls read, unless the text ahead was read before and held only
 // literals. That text is then skipped, and the same value returned.
 func literal[T any](p *parser, read func() T) T {
+	if p.transcript != nil {
+		return read()
+	}
 	start := p.pos()
 	key := typedKey[passage[T]]{struct {
 		position
@@ -75,7 +78,7 @@ func (p *parser) seek(offset int) {
 // that and the comma after it. Otherwise it consumes nothing.
 func (p *parser) literalVector(out []float64) bool {
 	f := p.top
-	if f.kind != fileFrame || p.pending && (p.tok.mark != '<' || p.tok.pos != position{f.src, f.at - 1}) {
+	if f.kind != fileFrame || p.transcript != nil || p.pending && (p.tok.mark != '<' || p.tok.pos != position{f.src, f.at - 1}) {
 		return false
 	}
 	text, i := f.src.text, f.at

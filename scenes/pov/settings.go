@@ -43,6 +43,7 @@ func (p *parser) setVersion(pos position, version float64) {
 		p.fail(pos, "got version %g, want 3.7 or earlier", version)
 	}
 	p.version, p.versionGiven = version, true
+	p.transcript.setVersion(version)
 	if !*stateOf[noiseChosen](p) {
 		if p.noiseGenerator = 2; version < 3.5 {
 			p.noiseGenerator = 1

@@ -159,6 +159,9 @@ func (p *parser) fetchName(sym *symbol) {
 		t.word, p.pending = sym.name, true
 		return
 	}
+	if p.transcript != nil { // arguments and subscripts are worked out
+		defer p.transcript.give(nil)()
+	}
 	cell, depth := v.cell, v.depth
 	switch pos := t.pos; cell.kind {
 	case macroValue:
@@ -175,7 +178,9 @@ func (p *parser) fetchName(sym *symbol) {
 // skip consumes the next token.
 func (p *parser) skip() {
 	p.last = p.peek().pos
-	p.pending = false
+	if p.pending = false; p.transcript != nil {
+		p.transcript.consumed(&p.tok)
+	}
 }
 
 // pos returns the position of the next token.
@@ -202,7 +207,9 @@ func (p *parser) acceptMark(m mark) bool {
 	if p.peek().mark != m {
 		return false
 	}
-	p.last, p.pending = p.tok.pos, false
+	if p.last, p.pending = p.tok.pos, false; p.transcript != nil {
+		p.transcript.consumed(&p.tok)
+	}
 	return true
 }
 

@@ -36,6 +36,9 @@ func (p *parser) string() string { return p.stringFor(false) }
 func (p *parser) fileName() string { return p.stringFor(true) }
 
 func (p *parser) stringFor(path bool) string {
+	if p.transcript.listening() {
+		return p.transcribeString(path)
+	}
 	if !p.startsString() {
 		p.unexpected("a string")
 	}

@@ -121,7 +121,9 @@ func readText(r io.Reader, add func([3][3]float32)) error {
 // Write writes every instance as triangles of its own.
 func Write(w io.Writer, m *model.Model, _ *model.Target) error {
 	m.Notes.Add("left out: all but the shapes, since STL holds nothing else")
-	header := little.AppendUint32(fmt.Appendf(nil, "%-*s", titleSize, "irradia"), uint32(m.Triangles()))
+	title := make([]byte, titleSize)
+	copy(title, "irradia")
+	header := little.AppendUint32(title, uint32(m.Triangles()))
 	if _, err := w.Write(header); err != nil {
 		return err
 	}
