@@ -1,6 +1,9 @@
 package pov
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A conditional is an #if, #switch, #while or #for that waits for its #end.
 type conditional struct {
@@ -65,6 +68,9 @@ func (p *parser) record(pos position) (body []lexeme) {
 			depth--
 		}
 		if f.kind == fileFrame {
+			if len(body) == cap(body) { // append would copy a large mesh dozens of times
+				body = slices.Grow(body, 3*len(body))
+			}
 			body = append(body, l)
 		}
 	}

@@ -52,9 +52,7 @@ func (p *parser) expression(n *numeric, r reading) {
 	if p.acceptWith(r.wait, "?") {
 		p.choose(n, r)
 	}
-	if n.size == 1 {
-		n.promote(r.size)
-	}
+	n.promote(r.size)
 }
 
 // choose reads the arms of "?:". Both are evaluated.

@@ -170,6 +170,16 @@ func TestMeshLists(t *testing.T) {
 	}
 }
 
+func TestMeshesReadAlikeInFilesMacrosAndLoops(t *testing.T) {
+	const mesh = `mesh2 { vertex_vectors { 5, <1,-2,3>, <-4,5,6> <7,8,-9>*2, <1,1+1,--3>, <+1,0,2> } face_indices { 1, <0,1,4> } }`
+	for _, text := range []string{mesh, "#macro M() " + mesh + " #end M()", "#for (I, 1, 1) " + mesh + " #end"} {
+		m := firstObject(t, text).Shape.(*shape.Mesh)
+		if got, want := fmt.Sprint(m.Vertices, m.Faces), "[[1 -2 3] [-4 5 6] [14 16 -18] [1 2 3] [1 0 2]] [[0 1 4]]"; got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
 func TestUnchangedMeshesOutliveAFrame(t *testing.T) {
 	const text = `#version 3.7;
 		mesh2 { vertex_vectors { 3, <0,0,0>, <1,0,0>, <0,1,0> } face_indices { 1, <0,1,2> } rotate clock }

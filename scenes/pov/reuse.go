@@ -77,8 +77,53 @@ func (p *parser) seek(offset int) {
 // len(out) plain numbers comes next, and nothing could continue it, it consumes
 // that and the comma after it. Otherwise it consumes nothing.
 func (p *parser) literalVector(out []float64) bool {
+	switch {
+	case p.transcript != nil:
+		return false
+	case p.top.kind == fileFrame:
+		return p.writtenVector(out)
+	}
+	return p.recordedVector(out)
+}
+
+// recordedVector is literalVector in the body of a macro or a loop.
+func (p *parser) recordedVector(out []float64) bool {
 	f := p.top
-	if f.kind != fileFrame || p.transcript != nil || p.pending && (p.tok.mark != '<' || p.tok.pos != position{f.src, f.at - 1}) {
+	i := f.at
+	if p.pending {
+		if i--; i < 0 || p.tok.pos != p.placeOf(&f.recorded[i]) {
+			return false
+		}
+	}
+	rest, before := f.recorded[i:], mark('<')
+	for k := range out {
+		if len(rest) < 4 || rest[0].mark != before {
+			return false
+		}
+		sign := 1.0
+		if rest[1].mark == '-' {
+			sign, rest = -1, rest[1:]
+		}
+		if rest[1].kind != numberToken {
+			return false
+		}
+		out[k], rest, before = sign*rest[1].number, rest[2:], ','
+	}
+	if len(rest) < 2 || rest[0].mark != '>' || rest[1].mark != ',' && rest[1].mark != '<' && rest[1].mark != '}' {
+		return false
+	}
+	if rest[1].mark == ',' {
+		rest = rest[1:]
+	}
+	f.at, p.pending, p.last = len(f.recorded)-len(rest)+1, false, p.placeOf(&rest[0])
+	p.tick()
+	return true
+}
+
+// writtenVector is literalVector in the text of a file.
+func (p *parser) writtenVector(out []float64) bool {
+	f := p.top
+	if p.pending && (p.tok.mark != '<' || p.tok.pos != position{f.src, f.at - 1}) {
 		return false
 	}
 	text, i := f.src.text, f.at
