@@ -37,8 +37,8 @@ func Scene(ctx context.Context, j *job.Job, console job.Console, methods []Metho
 	var names []string
 	var renders []func() (rendered, error, bool)
 	start := func(name string, j job.Job, seed uint64) (stop func()) {
-		j.Lighting.Radiosity = true
-		next, stop := iter.Pull2(render(ctx, name, &j, console, seed))
+		j.Lighting.Radiosity, j.Lighting.Seed = true, seed
+		next, stop := iter.Pull2(render(ctx, name, &j, console))
 		renders, console.Note, console.Debug = append(renders, next), nil, nil // the others would say the same
 		return stop
 	}
@@ -93,7 +93,7 @@ type rendered struct {
 var errStopped = errors.New("no more frames are wanted")
 
 // render runs only while a frame is being asked for, so each method is timed alone.
-func render(ctx context.Context, name string, j *job.Job, console job.Console, seed uint64) iter.Seq2[rendered, error] {
+func render(ctx context.Context, name string, j *job.Job, console job.Console) iter.Seq2[rendered, error] {
 	if show := console.Progress; show != nil {
 		console.Progress = func(p job.Progress) {
 			p.Stage = name + ": " + p.Stage
@@ -102,8 +102,8 @@ func render(ctx context.Context, name string, j *job.Job, console job.Console, s
 	}
 	return func(yield func(rendered, error) bool) {
 		start := time.Now()
-		err := job.Watch(ctx, j, console, seed, func(p *job.Picture, scene *scenes.Scene) error {
-			if !yield(rendered{Picture{Name: name, Image: p.Linear(), Seconds: time.Since(start).Seconds()}, scene}, nil) {
+		_, err := job.Render(ctx, j, console, func(p *job.Picture) error {
+			if !yield(rendered{Picture{Name: name, Image: p.Linear(), Seconds: time.Since(start).Seconds()}, p.Scene}, nil) {
 				return errStopped
 			}
 			start = time.Now()

@@ -28,7 +28,10 @@ import (
 // Suffix is what a farm's folder adds to the name of its output.
 const Suffix = ".farm"
 
-const planFile = "plan.json"
+const (
+	planFile   = "plan.json"
+	planFormat = 1
+)
 
 // A Step is a kind of task.
 type Step string
@@ -44,8 +47,10 @@ var steps = []Step{Pretrace, Render, Join}
 
 // A Plan is a job, cut into tasks. Its paths start at WorkDir.
 type Plan struct {
+	Format  int    // of this file. Any irradia that reads it can show or cancel the farm
+	Version string // of the irradia that submitted it, which alone can run its tasks
 	Job     job.Job
-	JobID   uint64 // the job's fingerprint, which holds the program's version
+	JobID   uint64 // the job's fingerprint
 	WorkDir string
 	Inputs  []ledger.File // the scene's files when it was submitted
 	Tasks   map[Step]int
@@ -71,18 +76,11 @@ func newPlan(ctx context.Context, j *job.Job, wanted, limit int, console job.Con
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Job: *j, JobID: j.Fingerprint(), Tasks: map[Step]int{Join: 1}}
+	p := &Plan{Format: planFormat, Version: job.Version(), Job: *j, JobID: j.Fingerprint(), Tasks: map[Step]int{Join: 1}}
 	if p.WorkDir, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	if j.Frames.Animated {
-		frames := len(j.Frames.Chosen())
-		p.Tasks[Render] = min(cmp.Or(wanted, divideUp(frames, pretrace.SpanStep)), frames, limit)
-	} else {
-		const pixelsPerStrip, fewest, most = 250_000, 4, 256
-		size := j.View.Bounds().Size()
-		p.Tasks[Render] = min(cmp.Or(wanted, min(max(size.X*size.Y/pixelsPerStrip, fewest), most)), size.Y, limit)
-	}
+	p.Tasks[Render] = min(cmp.Or(wanted, fittingTasks(j)), pieces(j), limit)
 	if inventory.Indirect && j.Cache.Read == "" {
 		p.Tasks[Pretrace] = min(len(j.Spans()), limit)
 	}
@@ -91,7 +89,14 @@ func newPlan(ctx context.Context, j *job.Job, wanted, limit int, console job.Con
 	return p, nil
 }
 
-func divideUp(a, b int) int { return (a + b - 1) / b }
+func fittingTasks(j *job.Job) int {
+	if j.Frames.Animated {
+		return (pieces(j) + pretrace.SpanStep - 1) / pretrace.SpanStep
+	}
+	const pixelsPerStrip, fewest, most = 250_000, 4, 256
+	size := j.View.Bounds().Size()
+	return min(max(size.X*size.Y/pixelsPerStrip, fewest), most)
+}
 
 // Open reads the plan in a farm's folder, and makes its WorkDir the working folder.
 func Open(folder string) (*Plan, error) {
@@ -118,14 +123,33 @@ func readPlan(folder string) (*Plan, error) {
 		return nil, fmt.Errorf("%s is not a farm's folder: %w", folder, err)
 	}
 	p := &Plan{}
-	if err := json.Unmarshal(data, p); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	err = json.Unmarshal(data, p)
+	if p.Format > planFormat {
+		return nil, fmt.Errorf("%s has format %d, and this irradia reads format %d", path, p.Format, planFormat)
 	}
-	if p.JobID != p.Job.Fingerprint() || p.Job.Validate() != nil || p.Tasks[Render] < 1 {
-		return nil, fmt.Errorf("%s was edited, or written by another version of irradia than %s", path, job.Version())
+	if err = cmp.Or(err, p.validate()); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	p.openLedger()
 	return p, nil
+}
+
+func (p *Plan) validate() error {
+	if err := p.Job.Validate(); err != nil {
+		return err
+	}
+	if render, pretraces := p.Tasks[Render], p.Tasks[Pretrace]; render < 1 || render > pieces(&p.Job) || pretraces > len(p.Job.Spans()) {
+		return fmt.Errorf("the job cannot have %d tasks to pre-trace and %d to render", pretraces, render)
+	}
+	return nil
+}
+
+// pieces returns how many frames or rows there are to share out.
+func pieces(j *job.Job) int {
+	if j.Frames.Animated {
+		return len(j.Frames.Chosen())
+	}
+	return j.View.Bounds().Dy()
 }
 
 func (p *Plan) save() error {

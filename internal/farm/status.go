@@ -30,6 +30,9 @@ func (p *Plan) Status(ctx context.Context) (Status, error) {
 	s := Status{Finished: len(missing) == 0, Queued: len(tasks)}
 	var text, failures strings.Builder
 	fmt.Fprintf(&text, "%s: %s\n", p.Job.Output.Path, p.summary(s))
+	if p.Version != job.Version() {
+		fmt.Fprintf(&text, "  it was submitted by irradia %s, whose frames this version does not count\n", p.Version)
+	}
 	if change := p.ledger.Verify(p.Inputs); change != nil {
 		fmt.Fprintf(&text, "  %v since the farm was submitted\n", change)
 	}

@@ -19,6 +19,12 @@ func (p *Plan) RunTask(ctx context.Context, step Step, task int, console job.Con
 	if task < 0 || task >= p.Tasks[step] {
 		return fmt.Errorf("the farm has no task %s", taskName(step, task))
 	}
+	if p.Version != job.Version() {
+		return fmt.Errorf("the farm was submitted by irradia %s, and this is %s; submit it again", p.Version, job.Version())
+	}
+	if p.JobID != p.Job.Fingerprint() {
+		return fmt.Errorf("%s was edited, or written by another build of irradia; submit it again", planFile)
+	}
 	if err := p.ledger.Verify(p.Inputs); err != nil {
 		return fmt.Errorf("%w since the farm was submitted; submit it again", err)
 	}
@@ -98,15 +104,31 @@ func (p *Plan) lit(task int) *job.Job {
 type strip struct {
 	Region image.Rectangle
 	Passes []string
-	Images []*film.Image
+	Pixels []sealed.Floats // of each pass
 	Gamma  float64
+}
+
+func writeStrip(path string, part *job.Picture) error {
+	s := strip{Region: part.Region, Passes: part.Passes, Gamma: part.Gamma}
+	for _, m := range part.Images {
+		s.Pixels = append(s.Pixels, m.Pix)
+	}
+	return sealed.Write(path, s)
+}
+
+func readStrip(path string) (*job.Picture, error) {
+	var s strip
+	err := sealed.Read(path, &s)
+	part := &job.Picture{Region: s.Region, Passes: s.Passes, Gamma: s.Gamma}
+	for _, pixels := range s.Pixels {
+		part.Images = append(part.Images, &film.Image{Width: s.Region.Dx(), Height: s.Region.Dy(), Pix: pixels})
+	}
+	return part, err
 }
 
 func (p *Plan) renderStrip(ctx context.Context, task int, console job.Console) (ledger.Receipt, error) {
 	path := p.file(Render, task, ".strip")
-	stats, err := job.Render(ctx, p.lit(task), console, func(part *job.Picture) error {
-		return sealed.Write(path, strip{part.Region, part.Passes, part.Images, part.Gamma})
-	})
+	stats, err := job.Render(ctx, p.lit(task), console, func(part *job.Picture) error { return writeStrip(path, part) })
 	return ledger.Receipt{Inputs: p.inputs(stats), Outputs: p.ledger.Sum(path)}, err
 }
 
@@ -117,11 +139,10 @@ func (p *Plan) joinStrips() (r ledger.Receipt, err error) {
 		if err != nil {
 			return r, fmt.Errorf("strip %d is not finished: %w", task, err)
 		}
-		var s strip
-		if err := sealed.Read(p.file(Render, task, ".strip"), &s); err != nil {
+		part, err := readStrip(p.file(Render, task, ".strip"))
+		if err != nil {
 			return r, err
 		}
-		part := &job.Picture{Region: s.Region, Passes: s.Passes, Images: s.Images, Gamma: s.Gamma}
 		if whole == nil {
 			whole = part.Reframe(p.Job.View.Bounds())
 		} else {

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,15 +20,15 @@ import (
 const (
 	// A shorter render writes no checkpoint, unless it is interrupted.
 	checkpointInterval = 10 * time.Second
-	// Checkpoints take at most one part in this many of the time.
-	checkpointCost = 30
+	// A huge picture waits this long for each pixel of each pass, some 30 times what saving it takes.
+	checkpointWait = 5 * time.Microsecond
 )
 
 // A checkpoint is the work done so far on one frame.
 type checkpoint struct {
 	Job, Scene uint64
-	Rows       int         // finished, from the top of the region
-	Pixels     [][]float32 // those rows of each pass
+	Rows       int             // finished, from the top of the region
+	Pixels     []sealed.Floats // those rows of each pass
 	Paths      *path.State
 	Records    []byte // a still's cache file
 }
@@ -42,7 +43,8 @@ type exposure struct {
 	lit     bool   // the pre-trace is done
 	file    string // empty if there are no checkpoints
 	due     time.Time
-	saved   bool // the file may exist
+	saving  chan error // gives the outcome of the save under way; nil if there is none
+	saved   bool       // the file may exist
 }
 
 func (r *run) newExposure(frame int, scene *scenes.Scene) *exposure {
@@ -54,16 +56,13 @@ func (r *run) newExposure(frame int, scene *scenes.Scene) *exposure {
 	if r.toFile && r.job.Frames.perFrame() == 1 && !r.job.Lighting.Method.byPhotons() {
 		e.file = filepath.Join(r.ledger.Folder, fmt.Sprintf("%d.%d.partial", frame, e.canvas.Region.Min.Y))
 	}
-	e.postpone(0)
+	e.postpone()
 	return e
 }
 
-func (e *exposure) postpone(cost time.Duration) {
-	wait := e.job.CheckpointEvery
-	if wait == 0 {
-		wait = max(checkpointInterval, checkpointCost*cost)
-	}
-	e.due = time.Now().Add(wait)
+func (e *exposure) postpone() {
+	pixels := e.canvas.Region.Dx() * e.canvas.Region.Dy() * len(e.canvas.Images)
+	e.due = time.Now().Add(cmp.Or(e.job.CheckpointEvery, max(checkpointInterval, time.Duration(pixels)*checkpointWait)))
 }
 
 // keepsRecords reports whether a still's checkpoint spares it a second pre-trace.
@@ -72,17 +71,18 @@ func (r *run) keepsRecords() bool {
 }
 
 func (e *exposure) saveIfDue() {
-	if start := time.Now(); start.After(e.due) && e.canvas.Rows < e.canvas.Region.Dy() {
+	if time.Now().After(e.due) && e.canvas.Rows < e.canvas.Region.Dy() {
 		e.save()
-		e.postpone(time.Since(start))
+		e.postpone()
 	}
 }
 
-// save only warns if it fails: the render may yet succeed.
+// save starts to write a checkpoint, and lets the render go on meanwhile: it touches no finished row.
 func (e *exposure) save() {
 	if e.file == "" || e.canvas.Rows == 0 && !e.lit && (e.paths == nil || e.paths.Samples == 0) {
 		return
 	}
+	e.awaitSave()
 	defer e.stats.enter("checkpoints")()
 	if e.lit && e.records == nil && e.keepsRecords() {
 		var records bytes.Buffer
@@ -90,18 +90,32 @@ func (e *exposure) save() {
 			e.records = records.Bytes()
 		}
 	}
-	c := checkpoint{Job: e.ledger.ID(), Scene: fingerprint.Of(e.scene), Paths: e.paths, Records: e.records}
-	if e.paths == nil {
+	c := checkpoint{Job: e.ledger.ID(), Scene: fingerprint.Of(e.scene), Records: e.records}
+	if e.paths != nil {
+		c.Paths = e.paths.Clone()
+	} else {
 		c.Rows = e.canvas.Rows
 		for _, m := range e.canvas.Images {
 			c.Pixels = append(c.Pixels, m.Pix[:4*m.Width*c.Rows])
 		}
 	}
-	if err := errors.Join(e.ledger.MakeFolder(), sealed.Write(e.file, c)); err != nil {
-		e.tell.note("no checkpoint was saved: %v", err)
+	outcome := make(chan error, 1)
+	e.saving = outcome
+	go func() { outcome <- errors.Join(e.ledger.MakeFolder(), sealed.Write(e.file, c)) }()
+}
+
+// awaitSave only warns if the save has failed: the render may yet succeed.
+func (e *exposure) awaitSave() {
+	if e.saving == nil {
 		return
 	}
-	e.saved = true
+	defer e.stats.enter("checkpoints")()
+	if err := <-e.saving; err != nil {
+		e.tell.note("no checkpoint was saved: %v", err)
+	} else {
+		e.saved = true
+	}
+	e.saving = nil
 }
 
 // restore takes up the checkpoint of an earlier run of the same job, if there is one.

@@ -29,10 +29,12 @@ func (e *exposure) expose(ctx context.Context, moment int, stage *trace.Stage) (
 	if err == nil {
 		err = e.drawPhotons(ctx, stage, p)
 	}
-	if err != nil && ctx.Err() != nil {
-		if e.save(); e.saved {
-			err = fmt.Errorf("%w; --resume goes on from here", ErrInterrupted)
-		}
+	interrupted := err != nil && ctx.Err() != nil
+	if interrupted {
+		e.save()
+	}
+	if e.awaitSave(); interrupted && e.saved {
+		err = fmt.Errorf("%w; --resume goes on from here", ErrInterrupted)
 	}
 	return p, err
 }
@@ -100,6 +102,8 @@ func (e *exposure) count(counts trace.Counts) {
 func (e *exposure) drawRecords(p *Picture, draw func(*film.Image)) {
 	for i, name := range p.Passes {
 		if name == recordsPass {
+			bare := p.Images[i] // a checkpoint may still be reading it
+			p.Images[i] = &film.Image{Width: bare.Width, Height: bare.Height, Pix: slices.Clone(bare.Pix)}
 			pass := &Picture{Region: p.Region, Passes: p.Passes[i : i+1], Images: p.Images[i : i+1]}
 			whole := pass.Reframe(e.job.View.whole())
 			draw(whole.Images[0])

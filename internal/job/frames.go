@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"irradia/scenes/pov"
 )
@@ -74,6 +76,12 @@ func (f Frames) Suffix(frame int) string {
 		return ""
 	}
 	return fmt.Sprintf("%0*d", len(strconv.Itoa(f.End())), frame)
+}
+
+// FramePath returns the name that a frame's file gets.
+func (f Frames) FramePath(path string, frame int) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + f.Suffix(frame) + extension
 }
 
 // perFrame returns how many moments make a frame. A moment is one state of the

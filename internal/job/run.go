@@ -62,13 +62,8 @@ func RunFrames(ctx context.Context, j *Job, console Console) (*Stats, error) {
 // an output, checkpoints are kept beside it.
 func Render(ctx context.Context, j *Job, console Console, receive func(*Picture) error) (*Stats, error) {
 	r := newRun(j, console)
-	return r.finish(ctx, func() error {
-		if err := r.checkCache(); err != nil {
-			return err
-		}
-		return r.eachFrame(ctx, func(ctx context.Context, frame int) error {
-			return r.renderFrame(ctx, frame, func(p *Picture, _ *take) error { return receive(p) })
-		})
+	return r.stats, r.visit(ctx, func(ctx context.Context, frame int) error {
+		return r.renderFrame(ctx, frame, func(p *Picture, _ *take) error { return receive(p) })
 	})
 }
 

@@ -2,31 +2,10 @@ package job
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 
 	"irradia/scenes"
 	"irradia/trace"
 )
-
-// FramePath returns the name that a frame's file gets, as in POV-Ray.
-func (f Frames) FramePath(path string, frame int) string {
-	extension := filepath.Ext(path)
-	return strings.TrimSuffix(path, extension) + f.Suffix(frame) + extension
-}
-
-// Watch is like [Render], but also tells what each picture shows. Paths traced with different seeds have independent noise.
-func Watch(ctx context.Context, j *Job, console Console, seed uint64, receive func(*Picture, *scenes.Scene) error) error {
-	r := newRun(j, console)
-	return r.visit(ctx, func(ctx context.Context, frame int) error {
-		for moment := frame * j.Frames.perFrame(); moment < (frame+1)*j.Frames.perFrame() && seed != 0; moment++ {
-			if stage, err := r.reel.stage(ctx, moment); err == nil { // an error waits for its turn
-				stage.Seed = seed
-			}
-		}
-		return r.renderFrame(ctx, frame, func(p *Picture, t *take) error { return receive(p, t.scene) })
-	})
-}
 
 // Read hands over each frame's scene.
 func Read(ctx context.Context, j *Job, console Console, receive func(frame int, scene *scenes.Scene) error) error {

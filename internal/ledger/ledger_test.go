@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -40,5 +41,15 @@ func TestPieceIsFinishedUntilSomethingChanges(t *testing.T) {
 		if _, err := open().Finished("1"); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestReceiptOfFormat1Opens(t *testing.T) {
+	t.Chdir("testdata")
+	const emptySum = 0xef46db3751d8e999 // XXH64 of no bytes, from its specification
+	empty := []File{{Path: "empty", Sum: emptySum}}
+	want := Receipt{Job: 7, Inputs: empty, Outputs: empty, Replay: true}
+	if got, err := New(".", func() uint64 { return 7 }).Finished("format1"); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v (%v), want %+v", got, err, want)
 	}
 }

@@ -24,6 +24,21 @@ const (
 	sumSize = 8
 )
 
+// Floats are stored as 4 little-endian bytes each, which is several times as fast as gob's own way.
+type Floats []float32
+
+// GobEncode implements [gob.GobEncoder].
+func (f Floats) GobEncode() ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, []float32(f))
+}
+
+// GobDecode implements [gob.GobDecoder].
+func (f *Floats) GobDecode(data []byte) error {
+	*f = make(Floats, len(data)/4)
+	_, err := binary.Decode(data, binary.LittleEndian, []float32(*f))
+	return err
+}
+
 // Write replaces the file at path atomically.
 func Write(path string, value any) error {
 	return atomicfile.Write(path, func(w io.Writer) error {

@@ -34,6 +34,11 @@ func NewState(canvas *trace.Canvas) *State {
 	}
 }
 
+// Clone returns a copy that shares nothing with s.
+func (s *State) Clone() *State {
+	return &State{s.Samples, slices.Clone(s.Rows), slices.Clone(s.Pixels), slices.Clone(s.Sums)}
+}
+
 func (s *State) fits(canvas *trace.Canvas) bool {
 	size := canvas.Region.Size()
 	return len(s.Rows) == size.Y && len(s.Pixels) == size.X*size.Y && len(s.Sums) == len(s.Pixels)*len(canvas.Passes) &&
