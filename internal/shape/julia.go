@@ -117,7 +117,7 @@ func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 
 // crossing halves the range from near to far, between which the ray changes sides.
 func (j *Julia) crossing(r geom.Ray, near, far float64, nearInside bool) Hit {
-	const precision, step = 1e-8, 1e-9
+	const precision = 1e-8
 	for width := (far - near) * r.Dir.Len(); width > precision; width /= 2 {
 		if middle := (near + far) / 2; j.Inside(r.At(middle)) == nearInside {
 			near = middle
@@ -125,18 +125,22 @@ func (j *Julia) crossing(r geom.Ray, near, far float64, nearInside bool) Hit {
 			far = middle
 		}
 	}
-	// The normal is the gradient of the size at the step where the outer point leaves the ball.
 	outer := r.At(near)
 	if nearInside {
 		outer = r.At(far)
 	}
-	o := j.follow(outer, j.Iterations, geom.Square(j.radius()))
-	rise := func(offset geom.Vec) float64 {
-		return j.follow(outer.Add(offset), o.steps, math.Inf(1)).size2 - o.size2
+	// The surface is where the size reaches the ball's at some step. POV-Ray shades it by the step after.
+	steps := j.follow(outer, j.Iterations, geom.Square(j.radius())).steps
+	return Hit{T: far, Normal: j.gradient(outer, steps), Shading: j.gradient(outer, steps+1)}
+}
+
+// gradient returns the direction in which the size after some steps grows fastest.
+func (j *Julia) gradient(p geom.Vec, steps int) geom.Vec {
+	const nudge = 1e-9
+	size2 := func(offset geom.Vec) float64 { return j.follow(p.Add(offset), steps, math.Inf(1)).size2 }
+	ahead := geom.V(size2(geom.Vec{X: nudge}), size2(geom.Vec{Y: nudge}), size2(geom.Vec{Z: nudge}))
+	if rise := ahead.Sub(geom.Splat(size2(geom.Vec{}))); rise.Finite() && rise != (geom.Vec{}) {
+		return rise
 	}
-	normal := geom.V(rise(geom.Vec{X: step}), rise(geom.Vec{Y: step}), rise(geom.Vec{Z: step}))
-	if !normal.Finite() || normal == (geom.Vec{}) {
-		normal = outer
-	}
-	return Hit{T: far, Normal: normal}
+	return p
 }
