@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
 
-.PHONY: build demo install test test-race test-farm test-cpus lint dist clean
+.PHONY: build demo install test test-race test-farm test-cpus bench lint dist clean
 
 build:
 	go build -trimpath -o bin/irradia ./cmd/irradia
@@ -29,6 +29,10 @@ test-farm:
 # Compares the pixels of an arm64 build, under qemu-user, and of a GOAMD64=v3 build with this one's.
 test-cpus:
 	IRRADIA_TEST_OTHER_CPUS=1 go test -count=1 -run TestOtherCPUs ./cmd/irradia
+
+# Runs irradia beside an installed POV-Ray. BENCH takes flags and scenes: make bench BENCH='-size 1920x1080 box'
+bench: build
+	go run ./bench/stills $(BENCH)
 
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
