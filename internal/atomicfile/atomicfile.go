@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ func write(path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(fillBuffered(stream, fill), stream.Close())
+		return cmp.Or(fillBuffered(stream, fill), stream.Close())
 	}
 	temp, err := createBeside(target)
 	if err != nil {
@@ -64,7 +65,7 @@ func write(path string, fill func(io.Writer) error) error {
 	if err = fillBuffered(temp, fill); err == nil {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	if err = cmp.Or(err, temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), target)
 	}
 	if err != nil {
@@ -118,8 +119,11 @@ func describe(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := err.(*fs.PathError); ok {
-		err = pathErr.Err
+	switch named := err.(type) {
+	case *fs.PathError:
+		err = named.Err
+	case *os.LinkError:
+		err = named.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -34,7 +34,7 @@ func (e *exposure) expose(ctx context.Context, moment int, stage *trace.Stage) (
 		e.save()
 	}
 	if e.awaitSave(); interrupted && e.saved {
-		err = fmt.Errorf("%w; --resume goes on from here", ErrInterrupted)
+		err = errResumable
 	}
 	return p, err
 }

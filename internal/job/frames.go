@@ -64,6 +64,8 @@ func (f Frames) validate() error {
 		return fmt.Errorf("got a step of %d frames, want 1 to %d", f.Step, MaxFrame)
 	case !(f.Shutter >= 0 && f.Shutter <= 1):
 		return fmt.Errorf("got a shutter of %g, want a share of a frame's time from 0 to 1", f.Shutter)
+	case f.Shutter == 0 && f.ShutterSamples != 0:
+		return errors.New("--shutter-samples needs --shutter")
 	case f.ShutterSamples < 0 || f.ShutterSamples > MaxShutterSamples:
 		return fmt.Errorf("got %d shutter samples, want 1 to %d", f.ShutterSamples, MaxShutterSamples)
 	}

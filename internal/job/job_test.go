@@ -140,6 +140,19 @@ func TestCheckpointBelongsToOneJob(t *testing.T) {
 	}
 }
 
+func TestShotInterruptedBetweenFramesOffersToResume(t *testing.T) {
+	j := newJob(room, 8, 6).writing(filepath.Join(t.TempDir(), "a.exr"))
+	j.Frames = Shot(1, 3)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := Run(ctx, j, Console{Done: func(string) { cancel() }}); !errors.Is(err, errResumable) {
+		t.Errorf("got %v, want %v", err, errResumable)
+	}
+	if got := Missing(j); !slices.Equal(got, []int{2, 3}) {
+		t.Errorf("frames %v are missing, want 2 and 3", got)
+	}
+}
+
 func TestShortRenderSavesNoCheckpoint(t *testing.T) {
 	j := newJob(room, 16, 12).writing(filepath.Join(t.TempDir(), "a.exr"))
 	j.CheckpointEvery = time.Hour

@@ -42,6 +42,8 @@ func (o Output) validate() error {
 		return fmt.Errorf("%s has room for one pass only", o.Path)
 	case o.IsVideo() && o.Image.Format != film.PNG:
 		return fmt.Errorf("%s is a video, so it cannot be in the format %v", o.Path, o.Image.Format)
+	case o.Rate != 0 && !o.IsVideo():
+		return errors.New("--fps needs a video as the output, such as -o shot.mp4")
 	case !(o.Rate >= 0 && o.Rate <= 1000):
 		return fmt.Errorf("got %g frames a second, want at most 1000", o.Rate)
 	}

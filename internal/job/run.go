@@ -16,6 +16,8 @@ import (
 // ErrInterrupted is wrapped by the error of a job whose context ended.
 var ErrInterrupted = errors.New("interrupted")
 
+var errResumable = fmt.Errorf("%w; --resume goes on from here", ErrInterrupted)
+
 // A run is one attempt at a job.
 type run struct {
 	job    *Job
@@ -75,7 +77,9 @@ func (r *run) finish(ctx context.Context, work func() error) (*Stats, error) {
 	}
 	var atPlace *pov.Error // names the line that the reader was on
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) && !errors.As(err, &atPlace) {
-		err = ErrInterrupted
+		if err = ErrInterrupted; r.reel.ledger != nil && r.stats.Frames+r.stats.Skipped > 0 {
+			err = errResumable
+		}
 	}
 	r.stats.PeakMemory = peakMemory()
 	return r.stats, err
