@@ -14,7 +14,6 @@ type Generation struct {
 	index   *index
 }
 
-var Fine bool
 // Freeze indexes records. Those with no reach are left out of every answer.
 func Freeze(records []Record) *Generation { return (&Generation{index: &index{}}).Refreeze(records) }
 
@@ -44,16 +43,16 @@ func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
 		meanOffset, meanNormal geom.Vec
 	)
 	shares, total := room[:0], 0.0
-	candidates := g.index.near(at)
-	for i := range candidates {
-		offset, ok := candidates[i].reaches(at.Point)
-		if !ok {
+	c := g.index.leaf(at)
+	p := c.local(at.Point)
+	for i := range c.candidates {
+		if c.candidates[i].distance2(p) > c.candidates[i].reach2 {
 			continue
 		}
-		r := &g.Records[candidates[i].number]
+		r := &g.Records[c.candidates[i].number]
+		offset := at.Point.Sub(r.Point)
 		if w := r.weight(offset, at); w > 0 {
 			w = float64(w * r.Corral.admits(offset))
-			if Fine { w /= r.Reach*r.Reach }
 			shares, total = append(shares, share{r, w}), total+w
 			meanOffset, meanNormal = meanOffset.AddScaled(offset, w), meanNormal.AddScaled(r.Normal, w)
 		}
@@ -76,14 +75,15 @@ func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
 // serves a spot, the newest first.
 func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
-		candidates := g.index.near(at)
-		for i := len(candidates) - 1; i >= 0; i-- {
-			offset, ok := candidates[i].reaches(at.Point)
-			if !ok {
+		c := g.index.leaf(at)
+		p := c.local(at.Point)
+		for i := len(c.candidates) - 1; i >= 0; i-- {
+			if c.candidates[i].distance2(p) > c.candidates[i].reach2 {
 				continue
 			}
-			number := int(candidates[i].number)
+			number := int(c.candidates[i].number)
 			r := &g.Records[number]
+			offset := at.Point.Sub(r.Point)
 			if w := r.weight(offset, at); w > 0 && r.Corral.admits(offset) > 0 && !yield(number, w) {
 				return
 			}
@@ -95,22 +95,25 @@ func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 // that serve a spot from within a distance, or -1. It is several times as quick
 // as interpolating, and does as well on average if near is scattered around the spot.
 func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
-	const tries, placeBits = 6, 0xffffff
-	candidates := g.index.near(at)
+	const tries = 6
+	c := g.index.leaf(at)
+	p, aim := c.local(at.Point), c.local(near)
+	limit2 := float32(min(geom.Square(within*c.scale), math.MaxFloat32))
 	// Positive floats order as their bits do. With its place in the low bits, one
 	// integer minimum finds a candidate, and the loop has no branch to mispredict.
 	passed := uint64(0)
-	for range min(tries, len(candidates)) {
+	for range min(tries, len(c.candidates)) {
 		best := uint64(math.MaxUint64)
-		for i := range candidates {
-			rank := math.Float64bits(candidates[i].point.Sub(near).Len2())&^placeBits | uint64(i)
+		for i := range c.candidates {
+			rank := uint64(math.Float32bits(c.candidates[i].distance2(aim)))<<32 | uint64(i)
 			best = min(best, rank-passed) // those already tried wrap round
 		}
 		best += passed
-		c := &candidates[best&placeBits]
-		if offset, ok := c.reaches(at.Point); ok && offset.Len2() < within*within {
-			if r := &g.Records[c.number]; r.weight(offset, at) > 0 && r.Corral.admits(offset) > 0 {
-				return int(c.number)
+		chosen := &c.candidates[uint32(best)]
+		if distance2 := chosen.distance2(p); distance2 < limit2 && distance2 <= chosen.reach2 {
+			r := &g.Records[chosen.number]
+			if offset := at.Point.Sub(r.Point); r.weight(offset, at) > 0 && r.Corral.admits(offset) > 0 {
+				return int(chosen.number)
 			}
 		}
 		passed = best + 1

@@ -3,7 +3,6 @@ package cache
 import (
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/dhconnelly/rtreego"
 
@@ -14,41 +13,23 @@ import (
 //
 // The records' boxes are in R-trees, one bulk-loaded for each freeze. A query
 // takes microseconds, too long for every pixel and gather hit, so the answers
-// are memoised in an octree that splits as it is read. Cells are published by
-// atomic pointers, and any goroutine would build the same ones.
+// are memoised in an octree of [cell]s that splits as it is read.
 type index struct {
 	trees   []*rtreego.Rtree
-	filed   []geom.Box // the box under which each record was last filed
+	filed   []ball // under which each record was last filed
 	records []Record
-	bounds  geom.Box // a cube around all boxes
+	bounds  geom.Box // a cube around all balls
 	perUnit float64  // steps of the finest level per scene unit
-	faces   [6]atomic.Pointer[cell]
+	faces   [6]slot  // for normals through each face of the unit cube
 }
 
-const (
-	levels   = 50   // of the octree; float64 resolves no more
-	leafSize = 12   // a cell with more candidates splits, if that can thin them
-	crowd    = 2048 // a cell with more keeps no list, and its children ask the R-trees
-)
-
-// A cell is a cube of the octree for normals through one face of the unit cube.
-type cell struct {
-	candidates []candidate // by rising number; nil in a crowded cell
-	split bool
-	children   [8]atomic.Pointer[cell]
+// A ball holds the reach of a record with a given normal.
+type ball struct {
+	center, normal geom.Vec
+	radius         float64
 }
 
-// A candidate holds what is needed to pass over a record without reading it.
-type candidate struct {
-	point  geom.Vec
-	reach2 float64
-	number int32
-}
-
-func (c *candidate) reaches(p geom.Vec) (offset geom.Vec, ok bool) {
-	offset = p.Sub(c.point)
-	return offset, offset.Len2() < c.reach2
-}
+func (b *ball) box() geom.Box { return geom.BoxAround(b.center, b.radius) }
 
 // An entry is a record's box in an R-tree.
 type entry struct {
@@ -65,106 +46,51 @@ func rectOf(b geom.Box) rtreego.Rect {
 }
 
 // updated returns an index of records that shares old's R-trees, with one more
-// for the records that are new or have left their boxes.
+// for the records that are new, have moved or have grown. It also shares the
+// cells that those do not touch.
 func (old *index) updated(records []Record) *index {
-	x := &index{trees: slices.Clone(old.trees), filed: make([]geom.Box, len(records)), records: records}
+	x := &index{trees: slices.Clone(old.trees), filed: make([]ball, len(records)), records: records}
 	copy(x.filed, old.filed)
-	var fresh []rtreego.Spatial
+	var fresh []int32
+	var entries []rtreego.Spatial
 	all := geom.EmptyBox()
 	for i := range records {
-		box := geom.BoxAround(records[i].Point, records[i].Reach)
-		if !(records[i].Reach > 0) || !box.Finite() {
+		now, was := ball{records[i].Point, records[i].Normal, records[i].Reach}, &x.filed[i]
+		box := now.box()
+		if !(now.radius > 0) || !box.Finite() {
 			continue
 		}
 		all = all.Union(box)
-		if !x.filed[i].Contains(box.Min) || !x.filed[i].Contains(box.Max) {
-			x.filed[i] = box
-			fresh = append(fresh, &entry{rectOf(box), int32(i)})
+		if now.center != was.center || now.normal != was.normal || now.radius > was.radius {
+			*was = now
+			fresh, entries = append(fresh, int32(i)), append(entries, &entry{rectOf(box), int32(i)})
 		}
 	}
 	if len(fresh) > 0 {
-		x.trees = append(x.trees, rtreego.NewTree(3, 4, 16, fresh...))
+		x.trees = append(x.trees, rtreego.NewTree(3, 8, 32, entries...))
 	}
-	x.bounds = all
-	if !all.Empty() {
+	if x.bounds = all; all.Empty() {
+		return x
+	}
+	if len(records) < len(old.filed) || old.perUnit == 0 || !old.bounds.Contains(all.Min) || !old.bounds.Contains(all.Max) {
 		side := all.Size().MaxAbs()
-		x.bounds = geom.BoxAround(all.Center(), side*0.51)
-		x.perUnit = (1 << levels) / (side * 1.02)
+		x.bounds, x.perUnit = geom.BoxAround(all.Center(), side), (1<<levels)/(2*side)
+		return x
+	}
+	x.bounds, x.perUnit = old.bounds, old.perUnit
+	for face := range x.faces {
+		facing := slices.DeleteFunc(slices.Clone(fresh), func(n int32) bool { return !mayServe(records[n].Normal, face) })
+		x.faces[face].Store(x.renewed(old.faces[face].Load(), x.root(), facing))
 	}
 	return x
 }
 
-// near returns the candidates for a spot, by rising number.
-func (x *index) near(at *Spot) []candidate {
-	if !x.bounds.Contains(at.Point) {
-		return nil
-	}
-	steps := at.Point.Sub(x.bounds.Min).Scale(x.perUnit)
-	i, j, k := int64(steps.X), int64(steps.Y), int64(steps.Z)
-	axis := at.Normal.MainAxis()
-	face := 2*axis + int(math.Float64bits(at.Normal.Axis(axis))>>63)
-	var parent *cell
-	slot := &x.faces[face]
-	for level := uint(levels); ; level-- {
-		c := slot.Load()
-		if c == nil {
-			corner := geom.V(float64(i>>level<<level), float64(j>>level<<level), float64(k>>level<<level))
-			c = x.newCell(parent, corner, level, face)
-			slot.Store(c)
-		}
-		if !c.split {
-			return c.candidates
-		}
-		below := (level - 1) & 63
-		parent, slot = c, &c.children[i>>below&1|j>>below&1<<1|k>>below&1<<2]
-	}
-}
-
-// newCell builds the cell of 2^level steps whose low corner lies the given steps into the bounds.
-func (x *index) newCell(parent *cell, corner geom.Vec, level uint, face int) *cell {
-	side := float64(int64(1)<<level) / x.perUnit
-	low := x.bounds.Min.AddScaled(corner, 1/x.perUnit)
-	box := geom.Box{Min: low, Max: low.Add(geom.Splat(side))}.Pad(x.bounds.Size().X*0x1p-50 + low.MaxAbs()*0x1p-50)
-
-	var pool []candidate
-	if parent != nil && parent.candidates != nil {
-		pool = parent.candidates
-	} else if pool = x.search(box, face, level > 0); pool == nil {
-		return &cell{split: true}
-	}
-
-	var scratch [256]candidate
-	kept, narrow := scratch[:0], 0
-	center, half := box.Center(), box.Size().X/2
-	for i := range pool {
-		c := &pool[i]
-		if gap2(c.point.Sub(center), half) < c.reach2 {
-			kept = append(kept, *c)
-			if c.reach2 < side*side {
-				narrow++
-			}
-		}
-	}
-	c := &cell{candidates: slices.Clone(kept)}
-	// Splitting cannot shed records that are much wider than the cell.
-	c.split = len(kept) > leafSize && 3*narrow > len(kept) && level > 0
-	return c
-}
-
-// gap2 is the squared distance from p to a cube about the origin.
-func gap2(p geom.Vec, half float64) float64 {
-	beyond := p.Abs().Sub(geom.Splat(half))
-	return beyond.Add(beyond.Abs()).Len2() * 0.25
-}
-
 // search asks the R-trees for the records that overlap box and may serve
-// normals through face. If mayRefuse is set, it returns nil for a crowd.
-func (x *index) search(box geom.Box, face int, mayRefuse bool) []candidate {
-	var numbers []int32
+// normals through face. If mayRefuse is set, it reports false for a crowd.
+func (x *index) search(box geom.Box, face int, mayRefuse bool) (numbers []int32, ok bool) {
 	crowded := func() bool { return mayRefuse && len(numbers) > crowd }
 	collect := func(_ []rtreego.Spatial, object rtreego.Spatial) (refuse, abort bool) {
-		number := object.(*entry).number
-		if r := &x.records[number]; r.Reach > 0 && mayServe(r.Normal, face) {
+		if number := object.(*entry).number; int(number) < len(x.filed) && mayServe(x.filed[number].normal, face) {
 			numbers = append(numbers, number)
 		}
 		return true, crowded()
@@ -172,16 +98,17 @@ func (x *index) search(box geom.Box, face int, mayRefuse bool) []candidate {
 	rect := rectOf(box)
 	for _, tree := range x.trees {
 		if tree.SearchIntersect(rect, collect); crowded() {
-			return nil
+			return nil, false
 		}
 	}
 	slices.Sort(numbers)
-	found := make([]candidate, 0, len(numbers))
-	for _, number := range slices.Compact(numbers) {
-		r := &x.records[number]
-		found = append(found, candidate{r.Point, r.Reach * r.Reach, number})
-	}
-	return found
+	return slices.Compact(numbers), true
+}
+
+// faceOf numbers the face of the unit cube through which a normal passes.
+func faceOf(normal geom.Vec) int {
+	axis := normal.MainAxis()
+	return 2*axis + int(math.Float64bits(normal.Axis(axis))>>63)
 }
 
 // mayServe reports whether a record's normal is near enough to any that passes through face.

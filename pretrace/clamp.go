@@ -8,7 +8,7 @@ import (
 	"irradia/internal/geom"
 )
 
-var tClamp, tTurn, tAgree, tSig = tune("clamp", 1), tune("turn", 0.35), tune("agree", 0.04), tune("sig", 1.5)
+var tClamp, tTurn, tAgree, tSig = tune("clamp", 1), tune("turn", 0.35), tune("agree", 0.04), tune("sig", 2)
 
 // A limit is the most that a site may reach, in the light of one neighbour.
 type limit struct {
@@ -54,17 +54,12 @@ func (s *site) reachBeside(other *site) float64 {
 	// al., Making Radiance and Irradiance Caching Practical, 2006).
 	reach := other.record.Reach + float64(gap*tClamp)
 
-	// The rotational gradient holds only for small turns.
-	if turn := other.record.Normal.Sub(s.record.Normal).Len(); turn*reach > gap*tTurn {
-		reach = gap * tTurn / turn
-	}
-
 	// What s's gradients fail to foretell of the neighbour is the light's curvature.
 	if s.error > 0 && other.error > 0 {
 		truth := other.record.Light.Mean.Luminance()
 		miss := math.Abs(s.record.Light.At(offset, other.record.Normal).Luminance()-truth) / (truth + s.born.span.dark)
 		if miss -= float64(tSig * geom.Hypot(s.error, other.error)); miss > 0 {
-			reach = min(reach, gap*math.Sqrt(tAgree/miss))
+			reach = min(reach, s.fit(gap*math.Sqrt(tAgree/miss)))
 		}
 	}
 	return reach

@@ -8,6 +8,8 @@ import (
 
 	"irradia/cache"
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/trace"
 )
 
 const (
@@ -18,44 +20,55 @@ const (
 // hitSpread is the size of the detail that matters at a hit, over the length of its ray.
 var hitSpread, tWithin, tBar = tune("spread", 0.3), tune("within", 1.5), tune("bar", 0.3)
 
-// spreadOut places deep sites where the rays of the sites from first on land,
-// then where the rays of those land, and so on.
-func (t *tier) spreadOut(ctx context.Context, m *moment, first int) error {
+// grainAt is the size of the detail that matters at the hit of a ray from a
+// place where the finest that shows is finest. Between surfaces that face each other
+// light falls off within the width of their gap, however small that is.
+func grainAt(hit *trace.Receiver, from geom.Vec, finest float64) float64 {
+	open := min(1+from.Dot(hit.Normal), 1)
+	return max(hit.Distance*hitSpread, min(finest, max(finest*open*open, hit.Distance*tGap, finest*tGapMin)))
+}
+var tGap, tGapMin = tune("gap", 1), tune("gapmin", 0.15)
+
+// spreadOut places deep sites where rays from the picture land, then where the rays of those land, and so on.
+func (t *tier) spreadOut(ctx context.Context, m *moment) error {
+	if m.bounces() == 1 {
+		return nil
+	}
+	seen, _, err := m.look(ctx, t.MinReach*tune("sstep", 0.3), -2, func(*probe) bool { return true })
 	// The first hits stand for all rays of the top tier, later ones for few.
-	demand := 1.0
-	for range min(m.bounces()-1, seedingDepth) {
-		parents := t.sites[first:]
-		first = len(t.sites)
-		probes, err := t.seed(ctx, m, parents, demand)
-		for spacing := t.MaxReach * 0.5; err == nil && len(probes) > 0 && spacing > t.MinReach*0.5; spacing /= 2 {
+	rays, demand := int(tune("srays", 3)), tune("sdemand", 0.5)
+	for depth := 0; depth < min(m.bounces()-1, seedingDepth) && err == nil; depth++ {
+		first := len(t.sites)
+		var probes []probe
+		probes, err = t.seed(ctx, m, seen, rays, demand)
+		for spacing := t.MinReach * tune("dstart", 3.2); err == nil && len(probes) > 0 && spacing > t.MinReach*0.5; spacing /= 2 {
 			probes, err = t.wave(ctx, m, probes, spacing)
 		}
-		if err != nil {
-			return err
+		seen, rays, demand = seen[:0], seedingRays, tune("demand", 0.34)
+		for _, s := range t.sites[first:] {
+			_, at, _ := s.pose(m)
+			seen = append(seen, probe{at: at, dot: s.dot})
 		}
-		demand = tune("demand", 0.34)
 	}
-	return nil
+	return err
 }
 
-// seed returns the hits of a few rays from each site that no record covers.
-func (t *tier) seed(ctx context.Context, m *moment, sites []*site, demand float64) ([]probe, error) {
-	bySite := make([][]probe, len(sites))
-	err := m.each(ctx, len(sites), func(g *gatherer, i int) {
-		s := sites[i]
-		r, from, _ := s.pose(m)
-		g.fan.spread(&r, tableNear(seedingRays), nil)
-		for j := range g.fan.rays {
-			sample := g.tracer.Gather(&from, g.fan.rays[j].dir, s.seed.With(seedingStream).With(uint64(j)))
-			for _, at := range sample.Receivers {
-				p := probe{at: at, dot: max(s.dot, at.Distance*hitSpread/t.MinReach), demand: demand * min(at.Weight.Max()/faint, 1)}
+// seed returns the hits of a few rays from each place that no record covers.
+func (t *tier) seed(ctx context.Context, m *moment, places []probe, rays int, demand float64) ([]probe, error) {
+	byPlace := make([][]probe, len(places))
+	err := m.each(ctx, len(places), func(g *gatherer, i int) {
+		from, seed := &places[i], sampling.Seed(i)
+		for j := range rays {
+			dir := sampling.About(from.at.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(j), seed)))
+			for _, at := range g.tracer.Gather(&from.at, dir, seed.With(uint64(j))).Receivers {
+				p := probe{at: at, dot: grainAt(&at, from.at.Normal, from.dot*t.MinReach) / t.MinReach, demand: demand * min(at.Weight.Max()/faint, 1)}
 				if !t.covers(&p) {
-					bySite[i] = append(bySite[i], p)
+					byPlace[i] = append(byPlace[i], p)
 				}
 			}
 		}
 	})
-	return slices.Concat(bySite...), err
+	return slices.Concat(byPlace...), err
 }
 
 // deepLight is the deep tier in one frame.
@@ -91,7 +104,7 @@ func (p *span) fillDeep(ctx context.Context) error {
 // traceDeep returns the records of the deep sites in a frame, and for the
 // chosen ones the terms that are not steady.
 func (p *span) traceDeep(ctx context.Context, m *moment, chosen func(*site) bool) (*cache.Generation, [][]term, error) {
-	sites := p.deep.frozen
+	sites := cache.Freeze(p.deep.frozen.Records)
 	if len(p.changes.boxes) > 0 {
 		records, err := p.deep.pose(ctx, m)
 		if err != nil {

@@ -60,7 +60,7 @@ func (g *gatherer) follow(from *trace.Receiver, i int, seed sampling.Seed, deep 
 	if bounces == 1 {
 		return
 	}
-	g.link(sample.Receivers, seed, deep)
+	g.link(sample.Receivers, from.Normal, seed, deep)
 	for len(g.strays) > 0 {
 		s := g.strays[len(g.strays)-1]
 		g.strays = g.strays[:len(g.strays)-1]
@@ -73,7 +73,7 @@ func (g *gatherer) follow(from *trace.Receiver, i int, seed sampling.Seed, deep 
 				r := &sample.Receivers[j]
 				r.Weight = s.at.Weight.Mul(g.stage.Tone(r.Weight))
 			}
-			g.link(sample.Receivers, s.seed, deep)
+			g.link(sample.Receivers, s.at.Normal, s.seed, deep)
 		}
 	}
 }
@@ -85,7 +85,7 @@ const (
 )
 
 // link lights the receivers of the ray whose term came last from deep records.
-func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *cache.Generation) {
+func (g *gatherer) link(receivers []trace.Receiver, from geom.Vec, seed sampling.Seed, deep *cache.Generation) {
 	last := len(g.terms) - 1
 	ray, delay := g.terms[last].ray, g.terms[last].delay
 	for j := range receivers {
@@ -94,7 +94,7 @@ func (g *gatherer) link(receivers []trace.Receiver, seed sampling.Seed, deep *ca
 		if glow := g.tracer.EmittedOnce(r, seed); !glow.IsBlack() {
 			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
 		}
-		spot, grain := spotOf(r), max(g.grain, r.Distance*hitSpread)
+		spot, grain := spotOf(r), grainAt(r, from, g.grain)
 		source := deep.Closest(&spot, r.Point.AddScaled(scatter(seed), grain*tBar), grain*tWithin)
 		if source < 0 {
 			// Sharing the chance among the receivers keeps paths from multiplying.

@@ -48,6 +48,7 @@ func (l *Light) add(ctx context.Context, p *span, number int, weight float64) er
 	}
 	l.layers = append(l.layers, layer{weight, records, deep, p.targets, m.stage, p.top.Rays / 3})
 
+	if tune("v",0)>0 {println("deep",len(p.deep.sites),"top",len(p.top.sites))}
 	if len(l.layers) == 1 {
 		for range deep.generations {
 			l.stats.Records = append(l.stats.Records, len(p.deep.sites))
@@ -69,6 +70,7 @@ func (l *Light) Stats() Stats {
 
 // Mean implements [trace.Indirect].
 func (l *Light) Mean(t *trace.Tracer, at *trace.Receiver) geom.RGB {
+	if tSpot>0 {return l.gatherAt(t,at)}
 	spot := spotOf(at)
 	var sum geom.RGB
 	total := 0.0
@@ -99,6 +101,7 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	g.grain = from.stage.Footprint(at) * 21
 	s := siteAt(at, peg.seed())
 	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
+	if tSpot>0 {rays=tableNear(tSpot); g.grain=from.stage.Footprint(at)*tGrain}
 	g.fan.spread(&s.record, rays, aimsFor(&s.record, from.targets, len(rays.points)))
 	bounces := from.stage.Radiosity.Bounces
 	for ray := range g.fan.rays {
@@ -106,3 +109,4 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	}
 	return g.fan.mean(g.sight(&from.deep.bounced, bounces-1, g.terms))
 }
+var tSpot,tGrain=tune("spot",0),tune("min",5)*tune("dm",3)*1.3

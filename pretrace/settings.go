@@ -1,7 +1,6 @@
 package pretrace
 
 import "irradia/scenes"
-import "irradia/cache"
 
 // A Quality names a set of [Settings].
 type Quality int
@@ -35,8 +34,7 @@ func Preset(quality Quality) Settings {
 	case Best:
 		return Settings{Rays: 1024, ErrorBound: 0.5, Coverage: 1.5, MinReach: 4, MaxReach: 32, DeepRays: 512}
 	}
-	cache.Fine = tune("fine",0)>0
-	return Settings{Rays: int(tune("rays",256)), ErrorBound: tune("a",0.6), Coverage: tune("cov",1.1), MinReach: tune("min",5), MaxReach: tune("max",48), DeepRays: int(tune("dr",128))}
+	return Settings{Rays: int(tune("rays",256)), ErrorBound: tune("a",1), Coverage: tune("cov",1.1), MinReach: tune("min",5), MaxReach: tune("max",48), DeepRays: int(tune("dr",128))}
 }
 
 // Honour raises s wherever a scene's radiosity block asks for more. r may be nil.
@@ -64,9 +62,9 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 func (s *Settings) deep() Settings {
 	return Settings{
 		Rays:       s.DeepRays,
-		ErrorBound: s.ErrorBound * tune("db", 1.5),
+		ErrorBound: tune("db", 1.5),
 		Coverage:   tune("dc", 0.3),
 		MinReach:   s.MinReach * tune("dm", 3),
-		MaxReach:   s.MaxReach * 2,
+		MaxReach:   s.MinReach * tune("dm", 3)*tune("dmax", 3),
 	}
 }

@@ -20,6 +20,7 @@ type site struct {
 	margin   float64 // as in [trace.Receiver]
 	dot      float64 // the size of a dot of the picture here, in scene units
 	minReach float64
+	wanted float64
 	nearest  geom.Vec // from the site to the nearest thing that it sees
 	restless bool     // something that changes comes near it
 
@@ -56,6 +57,15 @@ func setTangents(r *cache.Record, u geom.Vec) {
 func (s *site) narrow(reach float64) {
 	s.setReach(min(s.record.Reach, max(reach, s.minReach)))
 }
+
+// fit narrows a site to the distance over which its light stays within bounds. What
+// counts is error times area, so a small record may err more than a wide one.
+func (s *site) fit(distance float64) float64 {
+	return geom.Pow(distance/(usualReach*s.dot), tPow) * usualReach * s.dot
+}
+const usualReach = 12 // dots
+var tPow = tune("pow", 0.67)
+var tFloor = tune("floor", 0.5)
 
 // setReach also shortens the reach towards the nearest hit, where the light changes soonest.
 func (s *site) setReach(reach float64) {

@@ -44,11 +44,11 @@ func (p *span) planDeep(ctx context.Context) error {
 	var seen []*site
 	_, err := p.visit(ctx, p.deep, func(m *moment) error {
 		first := len(p.deep.sites)
-		if err := p.deep.cover(ctx, m, p.deep.MaxReach); err != nil {
+		if err := p.deep.glance(ctx, m); err != nil {
 			return err
 		}
 		seen = append(seen, p.deep.sites[first:]...)
-		return p.deep.spreadOut(ctx, m, first)
+		return p.deep.spreadOut(ctx, m)
 	})
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (p *span) planTop(ctx context.Context) error {
 	if err := p.fillTop(ctx, visited, "gathering"); err != nil {
 		return err
 	}
-	for range int(tune("rounds", 1)) {
+	for range int(tune("rounds", 2)) {
 		for _, m := range visited {
 			if err := p.top.refine(ctx, m); err != nil {
 				return err
@@ -80,13 +80,26 @@ func (p *span) planTop(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.top.freeze(ctx, p.moments[0])
+	if err := p.top.freeze(ctx, p.moments[0]); err != nil { return err }
+	for i:=range p.top.frozen.Records {p.top.frozen.Records[i].Reach*=tune("widen",1)}
+	p.top.frozen = cache.Freeze(p.top.frozen.Records)
+	for range int(tune("touch",0)) {
+	deep, _ := p.deepLight(ctx, p.moments[0])
+	records, err := p.touchUp(ctx, p.moments[0], p.top.frozen, deep)
+	if err != nil { return err }
+	p.top.frozen = p.top.frozen.Relit(records)
+	}
+	return nil
 }
 
 // refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.
 func (t *tier) refine(ctx context.Context, m *moment) error {
 	if err := t.freeze(ctx, m); err != nil {
 		return err
+	}
+	t.before = t.frozen
+	for _, s := range t.sites {
+		if s.wanted > 0 { s.narrow(max(s.wanted, s.record.Reach*tShrink)); s.wanted = 0 }
 	}
 	if err := t.clamp(ctx, m, t.sites); err != nil {
 		return err
@@ -97,7 +110,8 @@ func (t *tier) refine(ctx context.Context, m *moment) error {
 	return t.cover(ctx, m, t.MinReach*tRefine)
 }
 
-var tCoarse, tRefine = tune("coarse", 0.8), tune("refine", 2.4)
+var tShrink, tHeir = tune("shrink", 0.01), tune("heir", 1.2)
+var tCoarse, tRefine = tune("coarse", 0.8), tune("refine", 4.8)
 
 // visit calls place for each frame that needs sites of its own: the first, the
 // last, every few while objects move, and any that shows much that is new.

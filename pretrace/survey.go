@@ -74,7 +74,7 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 	}
 	const negligible = 0.01 // of all the light
 	p.targets = findTargets(glints, afterglow*mean, negligible*mean*float64(len(sweeps)))
-	if tune("v",0)>0 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f",t))}; println(mean)}
+	if tune("v",0)>1 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f",t))}; println(mean)}
 	return nil
 }
 

@@ -17,6 +17,7 @@ type tier struct {
 	deep   bool
 	sites  []*site
 	taken  pegboard
+	before *cache.Generation
 	frozen *cache.Generation // the sites' records in the frame last worked on
 }
 
@@ -148,6 +149,13 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
 	s.restless = m.span.changes.near(geom.BoxAround(at.Point, 2*s.record.Reach))
 	g.scout(m, s, t.ErrorBound)
+	if t.before != nil {
+		sum, total := 0.0, 0.0
+		for number, weight := range t.before.Serving(&s.record.Spot) {
+			sum, total = sum+weight/t.sites[number].record.Reach, total+weight
+		}
+		if total > 0 { s.setReach(min(s.record.Reach, max(tHeir*total/sum, s.minReach*tFloor))) }
+	}
 	g.fence(&s.record, &at)
 	return s
 }

@@ -45,6 +45,7 @@ func (s *site) empty() bool { return s.surface != nil && s.table == nil }
 func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
 	s.table = tableNear(p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites)))
 	s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
+	s.minReach *= tFloor
 	read := g.read(s.born, s, deep)
 	s.record.Light, s.error = read.light, max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
 	for i := range g.seen {
@@ -52,7 +53,7 @@ func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
 			s.nearest = g.fan.rays[i].dir.Scale(distance)
 		}
 	}
-	s.narrow(min(p.top.ErrorBound * read.scale, tMin*s.nearest.Len()+tInf(s)))
+	s.wanted = s.fit(min(tLight * read.scale, tMin*s.nearest.Len()+tInf(s)))
 }
 
 var tMin = tune("nmin", 100)
@@ -63,13 +64,12 @@ func tInf(s *site) float64 { if s.nearest == (geom.Vec{}) {return math.Inf(1)}; 
 // The noise must not come from the rays that make the record's own mean: those
 // that missed a small source would be trusted, and light would be lost.
 func (p *span) raysFor(s *site, noise float64) float64 {
-	const usualReach = 12 // dots
 	coverage := 0.0
 	for _, weight := range p.top.frozen.Serving(&s.record.Spot) {
 		coverage += weight
 	}
 	need := s.record.Reach / (s.dot * usualReach) * (noise / usualNoise) * 2 * p.top.Coverage / max(coverage, 1)
-	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.8), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
+	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, tRayPow), max(float64(p.top.Rays)/tRayMin, 16), float64(p.top.Rays)*16)
 }
 
 
@@ -128,3 +128,4 @@ func (g *gatherer) sortRays(p *span, s *site, follow func(ray int)) {
 	g.tracer.Watch = nil
 	s.steady, s.sorted = slices.Clone(steady), true
 }
+var tLight,tRayMin,tRayPow=tune("light",0.6),tune("raymin",8),tune("raypow",0.8)

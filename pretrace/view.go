@@ -58,8 +58,9 @@ func dotAt(stage *trace.Stage, at *trace.Receiver) float64 {
 func (t *tier) cover(ctx context.Context, m *moment, coarsest float64) error {
 	const lastRounds = 3
 	closest := t.MinReach * tSpace
+	if t.before != nil { closest *= tFloor }
 	for pass, spacing := 0, coarsest; ; pass, spacing = pass+1, spacing/2 {
-		step, rounds := spacing*0.7, 1
+		step, rounds := max(spacing*0.7,t.MinReach/probesPerReach), 1
 		if spacing < closest*1.5 {
 			spacing, step, rounds = closest, t.MinReach/probesPerReach, lastRounds
 		}
@@ -85,4 +86,14 @@ func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
 		return true
 	})
 	return len(bare)*100 <= all, err
+}
+
+// glance places a few sites all over the picture.
+func (t *tier) glance(ctx context.Context, m *moment) error {
+	step := tune("glance", 24)
+	probes, _, err := m.look(ctx, step, -3, func(p *probe) bool { p.dot *= step/t.MinReach; return true })
+	if err == nil {
+		_, err = t.wave(ctx, m, probes, t.MinReach)
+	}
+	return err
 }

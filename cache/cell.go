@@ -1,0 +1,161 @@
+package cache
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"irradia/internal/geom"
+)
+
+const (
+	levels   = 50   // of the octree; float64 resolves no more
+	leafSize = 12   // a cell with more candidates splits, if that can thin them
+	crowd    = 8192 // a cell with more keeps no list, and its children ask the R-trees
+)
+
+// A cell is a cube of the octree. It is published by an atomic pointer, and
+// any goroutine would build the same one.
+type cell struct {
+	children   *[8]slot    // nil in a leaf
+	candidates []candidate // of a leaf, by rising number
+	center     geom.Vec
+	scale      float64 // from scene units to the candidates'
+	numbers    []int32 // of a cell that has split; nil if it is crowded
+}
+
+type slot = atomic.Pointer[cell]
+
+// A candidate holds what is needed to pass over a record without reading it.
+type candidate struct {
+	point
+	reach2 float32 // a little more than the true square, for rounding
+	number int32
+}
+
+// A point is measured from a cell's centre, in its sides.
+type point struct{ x, y, z float32 }
+
+func (c *cell) local(p geom.Vec) point {
+	p = p.Sub(c.center).Scale(c.scale)
+	return point{float32(p.X), float32(p.Y), float32(p.Z)}
+}
+
+func (p point) distance2(q point) float32 {
+	x, y, z := p.x-q.x, p.y-q.y, p.z-q.z
+	return float32(x*x) + float32(y*y) + float32(z*z)
+}
+
+// A cube is a place in the octree: 2^level steps wide, from a corner that many steps into the bounds.
+type cube struct {
+	i, j, k int64
+	level   uint
+}
+
+func (x *index) root() cube { return cube{level: levels} }
+
+func (q cube) child(n int) cube {
+	level := q.level - 1
+	return cube{q.i | int64(n&1)<<level, q.j | int64(n>>1&1)<<level, q.k | int64(n>>2)<<level, level}
+}
+
+// boxOf pads a cube for the rounding of the steps.
+func (x *index) boxOf(q cube) geom.Box {
+	low := x.bounds.Min.AddScaled(geom.V(float64(q.i), float64(q.j), float64(q.k)), 1/x.perUnit)
+	side := float64(int64(1)<<q.level) / x.perUnit
+	return geom.Box{Min: low, Max: low.Add(geom.Splat(side))}.Pad((x.bounds.Size().X + low.MaxAbs()) * 0x1p-50)
+}
+
+var noCell cell
+
+// leaf returns the cell that holds the candidates for a spot.
+func (x *index) leaf(at *Spot) *cell {
+	if !x.bounds.Contains(at.Point) {
+		return &noCell
+	}
+	steps := at.Point.Sub(x.bounds.Min).Scale(x.perUnit)
+	i, j, k := int64(steps.X), int64(steps.Y), int64(steps.Z)
+	face := faceOf(at.Normal)
+	parent, next := &noCell, &x.faces[face]
+	for level := uint(levels); ; level-- {
+		c := next.Load()
+		if c == nil {
+			c = x.grow(parent, cube{i >> level << level, j >> level << level, k >> level << level, level}, face)
+			next.Store(c)
+		}
+		if c.children == nil {
+			return c
+		}
+		below := (level - 1) & 63
+		parent, next = c, &c.children[i>>below&1|j>>below&1<<1|k>>below&1<<2]
+	}
+}
+
+// grow builds a cell from its parent's list, or else from the R-trees.
+func (x *index) grow(parent *cell, q cube, face int) *cell {
+	pool, box := parent.numbers, x.boxOf(q)
+	if pool == nil {
+		var ok bool
+		if pool, ok = x.search(box, face, q.level > 0); !ok {
+			return &cell{children: new([8]slot)}
+		}
+	}
+	var scratch [256]int32
+	numbers, narrow := x.touching(scratch[:0], pool, box), 0
+	side := box.Size().X
+	for _, n := range numbers {
+		if x.filed[n].radius < side {
+			narrow++
+		}
+	}
+	// Splitting cannot shed records that are much wider than the cell.
+	if len(numbers) > leafSize && 3*narrow > len(numbers) && q.level > 0 {
+		return &cell{children: new([8]slot), numbers: slices.Clone(numbers)}
+	}
+	c := &cell{candidates: make([]candidate, len(numbers)), center: box.Center(), scale: 1 / side}
+	for i, n := range numbers {
+		b := &x.filed[n]
+		reach := float64(b.radius*c.scale*(1+0x1p-18)) + 0x1p-18
+		c.candidates[i] = candidate{c.local(b.center), float32(min(reach*reach, math.MaxFloat32)), n}
+	}
+	return c
+}
+
+// touching appends those of pool whose balls reach into a cube.
+func (x *index) touching(numbers, pool []int32, box geom.Box) []int32 {
+	center, half := box.Center(), geom.Splat(box.Size().X/2)
+	for _, n := range pool {
+		b := &x.filed[n]
+		beyond := b.center.Sub(center).Abs().Sub(half)
+		if beyond.Add(beyond.Abs()).Len2() < 4*b.radius*b.radius {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// renewed returns an older index's cell with the fresh records filed too, or
+// nil if it must be built again. A record that has left may stay listed: that costs only time.
+func (x *index) renewed(old *cell, q cube, fresh []int32) *cell {
+	if old == nil {
+		return nil
+	}
+	if fresh = x.touching(nil, fresh, x.boxOf(q)); len(fresh) == 0 {
+		return old
+	}
+	if old.children == nil {
+		return nil
+	}
+	c := &cell{children: new([8]slot)}
+	if old.numbers != nil {
+		c.numbers = slices.Concat(old.numbers, fresh)
+		if fresh[0] <= old.numbers[len(old.numbers)-1] {
+			slices.Sort(c.numbers)
+			c.numbers = slices.Compact(c.numbers)
+		}
+	}
+	for n := range c.children {
+		c.children[n].Store(x.renewed(old.children[n].Load(), q.child(n), fresh))
+	}
+	return c
+}
