@@ -1,7 +1,8 @@
 // Package gltf reads and writes glTF 2.0, as JSON or in the binary container.
 //
 // Lights are photometric there and radiometric here; as in Blender, a watt is
-// 683 lumens. The sky's colour and the limit of bounces travel in a scene's extras.
+// 683 lumens. The sky's colour and the limit of bounces travel in a scene's
+// extras, and the axes of a skewed camera in its own.
 package gltf
 
 import (
@@ -99,6 +100,8 @@ type camera struct {
 	Type         string `json:"type"`
 	Perspective  *lens  `json:"perspective,omitempty"`
 	Orthographic *lens  `json:"orthographic,omitempty"`
+
+	Extras json.RawMessage `json:"extras,omitempty"`
 }
 
 type lens struct {

@@ -195,14 +195,18 @@ func (r *reader) node(index, depth int) *model.Node {
 
 func (r *reader) camera(index int) *model.Camera {
 	c := at(r.Cameras, index, "camera")
+	var axes *model.Axes
+	if r.Asset.Generator != generator || json.Unmarshal(c.Extras, &axes) != nil || axes == nil || axes.Right.Cross(axes.Up).Dot(axes.Direction) == 0 {
+		axes = nil
+	}
 	if l := c.Orthographic; l != nil && l.YMag != 0 {
-		return &model.Camera{Orthographic: true, Height: 2 * math.Abs(l.YMag), Aspect: math.Abs(l.XMag / l.YMag)}
+		return &model.Camera{Orthographic: true, Height: 2 * math.Abs(l.YMag), Aspect: math.Abs(l.XMag / l.YMag), Axes: axes}
 	}
 	l := c.Perspective
 	if l == nil || l.YFov <= 0 || l.YFov >= math.Pi {
 		fail("camera %d has no field of view", index)
 	}
-	return &model.Camera{Height: 2 * geom.Tan(l.YFov/2), Aspect: max(l.Aspect, 0)}
+	return &model.Camera{Height: 2 * geom.Tan(l.YFov/2), Aspect: max(l.Aspect, 0), Axes: axes}
 }
 
 func (r *reader) light(index int) *model.Light {

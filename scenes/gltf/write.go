@@ -160,12 +160,16 @@ func (w *writer) camera(c *model.Camera, place geom.Vec) camera {
 		far, nearest = max(far, 2*reach), min(nearest, reach)
 	}
 	l := &lens{Near: min(nearest, far) / 1000, Far: far}
+	var axes json.RawMessage
+	if c.Axes != nil {
+		axes, _ = json.Marshal(c.Axes) // axes that are not finite are left out
+	}
 	if c.Orthographic {
 		l.XMag, l.YMag = c.Height*c.Aspect/2, c.Height/2
-		return camera{Type: "orthographic", Orthographic: l}
+		return camera{Type: "orthographic", Orthographic: l, Extras: axes}
 	}
 	l.Aspect, l.YFov = c.Aspect, 2*math.Atan(c.Height/2)
-	return camera{Type: "perspective", Perspective: l}
+	return camera{Type: "perspective", Perspective: l, Extras: axes}
 }
 
 func (w *writer) light(l *model.Light) light {

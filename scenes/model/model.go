@@ -48,6 +48,19 @@ type Camera struct {
 	Orthographic bool
 	Height       float64
 	Aspect       float64 // width over height; 0 if it follows the picture
+	Axes         *Axes   // if not nil, they tell the view better, and it does not follow the picture
+}
+
+// Axes are those of a camera that is skewed or stretches its picture, as in
+// POV-Ray, but in the space of its node. Other programs have no such camera.
+type Axes struct{ Right, Up, Direction geom.Vec }
+
+// AxesFor returns the axes for a picture of some width over height.
+func (c *Camera) AxesFor(aspect float64) Axes {
+	if c.Axes != nil {
+		return *c.Axes
+	}
+	return Axes{Right: geom.Vec{X: c.Height * aspect}, Up: geom.Vec{Y: c.Height}, Direction: geom.Vec{Z: -1}}
 }
 
 // A Light is a physical lamp.

@@ -98,9 +98,9 @@ func (m *Model) Scene(clock, aspect float64) *scenes.Scene {
 }
 
 func (c *Camera) placed(at geom.Affine, aspect float64) scenes.Camera {
-	camera := scenes.Camera{
-		Location: at.Offset, Direction: at.Z.Unit().Neg(), Right: at.X.Unit().Scale(c.Height * aspect), Up: at.Y.Unit().Scale(c.Height),
-	}
+	at.X, at.Y, at.Z = at.X.Unit(), at.Y.Unit(), at.Z.Unit()
+	axes := c.AxesFor(aspect)
+	camera := scenes.Camera{Location: at.Offset, Direction: at.Dir(axes.Direction), Right: at.Dir(axes.Right), Up: at.Dir(axes.Up)}
 	if c.Orthographic {
 		camera.Projection = scenes.Orthographic
 	}

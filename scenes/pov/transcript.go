@@ -130,7 +130,7 @@ func vectorText(components []float64, text func(float64) string) string {
 // addValue writes one float for a vector that a float, spread over so many components, would give.
 func (t *Transcript) addValue(kind rune, n *numeric, spread int) {
 	text := exactly(n.v[0])
-	if n.size > spread || slices.ContainsFunc(n.v[:n.size], func(f float64) bool { return f != n.v[0] }) {
+	if n.size != spread && n.size > 1 || slices.ContainsFunc(n.v[:n.size], func(f float64) bool { return f != n.v[0] }) {
 		text = vectorText(n.v[:n.size], exactly)
 	}
 	if t.inFormula && text[0] == '-' {
@@ -141,10 +141,14 @@ func (t *Transcript) addValue(kind rune, n *numeric, spread int) {
 
 // transcribe runs one of the rules for expressions, and takes down its value in place of its tokens.
 func (p *parser) transcribe(kind rune, rule func(*parser, *numeric, reading), n *numeric, r reading) {
+	spread := 1
+	if r.size > 1 && p.peek().kind == numberToken { // POV-Ray tells a vector from a float by its start
+		spread = r.size
+	}
 	back := p.transcript.give(nil)
 	rule(p, n, r)
 	back()
-	p.transcript.addValue(kind, n, r.size)
+	p.transcript.addValue(kind, n, spread)
 }
 
 func (p *parser) transcribeColor(wait patience) numeric {

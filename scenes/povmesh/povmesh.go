@@ -161,7 +161,12 @@ func (w *writer) camera(c *model.Camera, place string) {
 	if c.Orthographic {
 		kind = "orthographic"
 	}
-	w.Printf("camera {\n  %s location 0 direction z up %.9g*y right %.9g*x*image_width/image_height\n %s\n}\n", kind, c.Height, c.Height, place)
+	axes := fmt.Sprintf("direction z up %.9g*y right %.9g*x*image_width/image_height", c.Height, c.Height)
+	if a := c.Axes; a != nil {
+		mirrored := func(v geom.Vec) string { return numbers(v.X, v.Y, -v.Z) }
+		axes = fmt.Sprintf("direction %s up %s right %s", mirrored(a.Direction), mirrored(a.Up), mirrored(a.Right))
+	}
+	w.Printf("camera {\n  %s location 0 %s\n %s\n}\n", kind, axes, place)
 }
 
 // light gives a short fade distance, beyond which POV-Ray's law is the inverse square.

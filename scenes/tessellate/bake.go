@@ -98,12 +98,15 @@ func (c *converter) coarseness(b *baking, worldPoint geom.Vec) float64 {
 	return max(worldPoint.Sub(eye).Len()/max(c.focus.Center().Sub(eye).Len(), c.focus.Size().Len()/2), 0.5)
 }
 
-// refine halves the edges of a surface that are longer than a length times their coarseness.
+// refine halves the edges of a surface that are longer than a length times their least coarseness.
 func (c *converter) refine(b *baking, length float64) {
 	finer := *b.patch
 	finer.skin = b.refined(func(p, q geom.Vec) bool {
+		if cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y), cmp.Compare(p.Z, q.Z)) > 0 { // so that both its facets round alike
+			p, q = q, p
+		}
 		p, q = b.toWorld.Forward.Point(p), b.toWorld.Forward.Point(q)
-		return p.Sub(q).Len() > length*min(c.coarseness(b, p), c.coarseness(b, q))
+		return p.Sub(q).Len() > length*c.coarseness(b, nearestOnChord(c.scene.Camera.Location, p, q))
 	})
 	b.patch = &finer
 }

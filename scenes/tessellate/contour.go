@@ -17,10 +17,12 @@ import (
 // cell's edges meet the shape.
 
 const (
-	surveyCells = 48  // along each axis, to find the surface and see how curved it is
-	seedCells   = 64  // the surface is followed from where a grid this fine meets it
-	chosenCells = 160 // the most that the default tolerance gets
+	surveyCells = 48 // along each axis, to find the surface and see how curved it is
+	seedCells   = 64 // the surface is followed from where a grid this fine meets it
 	mostCells   = 512
+
+	// The default tolerance gets this many cells, or more as long as there are no more polygons than this.
+	chosenCells, chosenPolygons = 160, 100_000
 )
 
 // A grid's outermost nodes count as outside, which closes the skin.
@@ -77,13 +79,16 @@ func (b *builder) contour(s shape.Shape, region geom.Box, tolerance float64, inv
 	if b.chosen {
 		tolerance = min(tolerance, defaultTolerance*fit.Size().MaxAbs())
 	}
-	cells, most := surveyCells*math.Sqrt(g.chordError()/tolerance), mostCells
-	if b.chosen {
+	most := mostCells
+	if b.chosen && (g.loops == nil || graded != [3]bool{}) {
 		most = chosenCells
+	} else if b.chosen {
+		most = int(geom.Clamp(surveyCells*math.Sqrt(chosenPolygons/float64(len(g.loops))), chosenCells, mostCells))
 	}
+	cells := surveyCells * math.Sqrt(g.chordError()/tolerance)
 	if cells > float64(most) || graded != [3]bool{} {
 		cells = float64(most)
-		b.note("approximated: detail of curved shapes that is finer than a grid of %d cells a side", most)
+		b.note("approximated: detail of curved shapes that is finer than the grid on which they are sampled")
 	}
 	if cells > surveyCells {
 		g = sample(int(cells))
@@ -277,15 +282,20 @@ func (g *grid) extent() geom.Box {
 }
 
 // chordError estimates how far the worst tenth of the polygons lie from the surface.
-// It is infinite if the grid is too coarse to find any.
+// It is infinite if the grid is too coarse to find any, or if a polynomial has blades thinner than a cell.
 func (g *grid) chordError() float64 {
+	const opposite, fewBlades = -0.7, 0.002
 	var errors []float64
+	blades := 0.0
 	for _, loop := range g.loops {
 		if a, b := g.crossings[loop[0]], g.crossings[loop[len(loop)/2]]; !a.border && !b.border {
 			errors = append(errors, a.at.Sub(b.at).Len()*a.normal.Sub(b.normal).Len()/8)
+			if a.normal.Dot(b.normal) < opposite {
+				blades++
+			}
 		}
 	}
-	if errors == nil {
+	if _, cheap := g.shape.(*shape.Polynomial); errors == nil || cheap && blades > fewBlades*float64(len(errors)) {
 		return math.Inf(1)
 	}
 	slices.SortFunc(errors, cmp.Compare)

@@ -72,11 +72,12 @@ func places(tolerance float64, errorAt func(from, to, share float64) float64) []
 	return found
 }
 
-func offChord(p, from, to geom.Vec) float64 {
+func nearestOnChord(p, from, to geom.Vec) geom.Vec {
 	chord := to.Sub(from)
-	share := geom.Clamp(p.Sub(from).Dot(chord)/max(chord.Len2(), math.SmallestNonzeroFloat64), 0, 1)
-	return p.Sub(from.AddScaled(chord, share)).Len()
+	return from.AddScaled(chord, geom.Clamp(p.Sub(from).Dot(chord)/max(chord.Len2(), math.SmallestNonzeroFloat64), 0, 1))
 }
+
+func offChord(p, from, to geom.Vec) float64 { return p.Sub(nearestOnChord(p, from, to)).Len() }
 
 // follow samples a curve whose parameter runs from 0 to 1.
 func follow(curve func(t float64) geom.Vec2, tolerance float64) (s strand) {

@@ -268,7 +268,7 @@ func (b *builder) intersection(operands []operand, region *geom.Box) body {
 // isEndless reports whether o holds a curved shape with no bounds.
 func isEndless(o *scenes.Object) bool {
 	switch o.Shape.(type) {
-	case *shape.Polynomial, *shape.Quadric:
+	case *shape.Polynomial, *shape.Bounded, *shape.Quadric:
 		return true
 	}
 	return slices.ContainsFunc(o.Children, isEndless)
@@ -280,7 +280,13 @@ func (b *builder) shapeBody(o *scenes.Object, toPiece geom.Transform, l lineage,
 	inShape := toPiece.Inverse.Box(padded(region))
 	var made body
 	switch s := o.Shape.(type) {
-	case shape.Plane, *shape.Polynomial, *shape.Quadric:
+	case *shape.Quadric:
+		made = solid(b.skinOf(s, toPiece, inShape, l.inverted), false)
+		if round, ok := spindleOf(s); ok && round.outside != l.inverted {
+			return made.not().and(solid(cuboid(inShape), true))
+		}
+		return made
+	case shape.Plane, *shape.Polynomial, *shape.Bounded:
 		// Their inverse is cut to the region too, so it is no complement of their skin.
 		return solid(b.skinOf(s, toPiece, inShape, l.inverted), false)
 	case shape.Disc:

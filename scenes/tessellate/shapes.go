@@ -78,7 +78,14 @@ func (b *builder) skinOf(s shape.Shape, toPiece geom.Transform, region geom.Box,
 		open := *s
 		open.Container, open.Round, open.Open = padded(padded(padded(s.Container))), false, true
 		return b.contour(&open, padded(s.Container).Overlap(region), tolerance, false)
-	case *shape.Polynomial, *shape.Quadric:
+	case *shape.Bounded:
+		return b.skinOf(s.Shape, toPiece, region, inverted)
+	case *shape.Quadric:
+		if round, ok := spindleOf(s); ok {
+			return b.spindleSkin(round, padded(region), tolerance)
+		}
+		return b.contour(s, region, tolerance, inverted)
+	case *shape.Polynomial:
 		return b.contour(s, region, tolerance, inverted)
 	}
 	return b.contour(s, padded(s.Bounds()).Overlap(region), tolerance, false)

@@ -31,6 +31,8 @@ type Options struct {
 	Box   geom.Box
 	Tight bool
 
+	Aspect float64 // of the picture, width over height; 0 if unknown
+
 	Textures, VertexColors bool // where patterns may be baked
 	TextureSize            int  // of the largest baked texture; 0 to choose
 
@@ -136,8 +138,8 @@ func (c *converter) place(o *scenes.Object, parent geom.Transform, d dress, clip
 	if parts := o.Extra().PartTextures; parts != nil {
 		root.Extras = &scenes.Extras{PartTextures: parts}
 	}
-	if bounds := o.Extra().Bounds; bounds != nil && !reach(root, toWorld, false).Finite() {
-		clips = append(clips[:len(clips):len(clips)], boxObject(boundsOf(bounds, parent)))
+	if o.Extra().Bounds != nil && !reach(root, toWorld, false).Finite() {
+		clips = append(clips[:len(clips):len(clips)], c.boundOf(o, parent))
 	}
 	if o.Shape == nil && o.Op == scenes.Union && o.Flags&scenes.Inverted == 0 {
 		for _, child := range o.Children {

@@ -18,10 +18,16 @@ func (c *converter) addCamera() {
 	const square = 1e-4
 	from := &c.scene.Camera
 	ahead, height, width := from.Direction.Unit(), from.Up.Len(), from.Right.Len()
+	odd := c.Aspect != 0 && math.Abs(width/height/c.Aspect-1) > square
 	if math.Abs(ahead.Dot(from.Up))/height+math.Abs(ahead.Dot(from.Right))/width+math.Abs(from.Up.Dot(from.Right))/height/width > square {
-		c.note("approximated: the camera, whose axes are not at right angles, by one whose axes are")
+		c.note("approximated: the camera, whose axes are not at right angles, by one whose axes are; irradia reads back the true one")
+		odd = true
 	}
-	camera := &model.Camera{Height: height / from.Direction.Len(), Aspect: width / height}
+	camera, at := &model.Camera{Height: height / from.Direction.Len(), Aspect: width / height}, c.aim(from.Location, ahead, from.Up)
+	if odd && (from.Projection == scenes.Perspective || from.Projection == scenes.Orthographic) {
+		within := func(axis geom.Vec) geom.Vec { return at.Transposed(c.toModel.Dir(axis)) }
+		camera.Axes = &model.Axes{Right: within(from.Right), Up: within(from.Up), Direction: within(from.Direction)}
+	}
 	switch from.Projection {
 	case scenes.Perspective:
 	case scenes.Orthographic:
@@ -32,7 +38,7 @@ func (c *converter) addCamera() {
 	if from.Lens.Radius != 0 || from.Normal != nil {
 		c.note("left out: focal blur and the camera's normal")
 	}
-	c.model.Nodes = append(c.model.Nodes, &model.Node{Name: "camera", Camera: camera, Transform: c.aim(from.Location, ahead, from.Up)})
+	c.model.Nodes = append(c.model.Nodes, &model.Node{Name: "camera", Camera: camera, Transform: at})
 }
 
 func (c *converter) addLights() {
