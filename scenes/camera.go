@@ -76,10 +76,8 @@ func (c *Camera) Ray(a, b float64) (geom.Ray, bool) {
 		ray.Dir = c.Direction.AddScaled(c.Right, a).AddScaled(c.Up, b)
 	case Orthographic:
 		ray = geom.Ray{Origin: c.Location.AddScaled(c.Right, a).AddScaled(c.Up, b), Dir: c.Direction}
-	case Fisheye:
-		ray.Dir, ok = c.fisheye(a, b)
-	case Omnimax:
-		ray.Dir, ok = c.omnimax(a, b)
+	case Fisheye, Omnimax:
+		ray.Dir, ok = c.round(a, b)
 	case UltraWide:
 		sinX, cosX := geom.Sincos(a * c.Angle)
 		sinY, cosY := geom.Sincos(b * c.Angle * c.Up.Len() / c.Right.Len())
@@ -102,23 +100,15 @@ func (c *Camera) inView(right, up, ahead float64) geom.Vec {
 	return c.Right.Unit().Scale(right).AddScaled(c.Up.Unit(), up).AddScaled(c.Direction.Unit(), ahead)
 }
 
-// offAxis returns the direction that is angle away from the view's axis, towards (x, y).
-func (c *Camera) offAxis(x, y, radius, angle float64) geom.Vec {
-	if radius == 0 {
-		return c.Direction
+// A polar is a place on a round picture: its offset from the middle, and its ray's angle to the view's axis.
+type polar struct{ x, y, radius, angle float64 }
+
+func (c *Camera) polarOf(a, b float64) polar {
+	if c.Projection == Fisheye {
+		x, y := 2*a*c.Right.Len(), 2*b*c.Up.Len()
+		radius := geom.Hypot(x, y)
+		return polar{x, y, radius, radius * c.Angle / 2}
 	}
-	sin, cos := geom.Sincos(angle)
-	return c.inView(sin*x/radius, sin*y/radius, cos)
-}
-
-func (c *Camera) fisheye(a, b float64) (geom.Vec, bool) {
-	x, y := 2*a*c.Right.Len(), 2*b*c.Up.Len()
-	radius := geom.Hypot(x, y)
-	return c.offAxis(x, y, radius, radius*c.Angle/2), radius <= 1
-}
-
-// omnimax is a fisheye whose lower edge is cut off 45° below the axis.
-func (c *Camera) omnimax(a, b float64) (geom.Vec, bool) {
 	const widest = 1.283458
 	aspect := c.Right.Len() / c.Up.Len()
 	x, y := 2*a, 2*b/aspect
@@ -128,9 +118,17 @@ func (c *Camera) omnimax(a, b float64) (geom.Vec, bool) {
 	}
 	radius := geom.Hypot(x, y)
 	r2 := geom.Square(radius)
-	angle := radius * (1.411269 + float64(r2*(-0.09439+float64(r2*0.25674))))
-	sin, cos := geom.Sincos(angle)
-	return c.offAxis(x, y, radius, angle), radius <= 1 && y*sin >= -cos*radius
+	return polar{x, y, radius, radius * (1.411269 + float64(r2*(-0.09439+float64(r2*0.25674))))}
+}
+
+// round gives the rays of a fisheye, and of an omnimax, whose lower edge is cut off 45° below the axis.
+func (c *Camera) round(a, b float64) (geom.Vec, bool) {
+	p := c.polarOf(a, b)
+	if p.radius == 0 {
+		return c.Direction, true
+	}
+	sin, cos := geom.Sincos(p.angle)
+	return c.inView(sin*p.x/p.radius, sin*p.y/p.radius, cos), p.radius <= 1 && (c.Projection == Fisheye || p.y*sin >= -cos*p.radius)
 }
 
 func (c *Camera) cylinder(a, b float64) geom.Ray {
@@ -157,6 +155,26 @@ func (c *Camera) ThroughLens(ray geom.Ray, at geom.Vec2) geom.Ray {
 
 // Bend tilts dir, the direction of the ray through (a, b), by the camera's Normal.
 func (c *Camera) Bend(dir geom.Vec, a, b float64) geom.Vec {
-	place := geom.V(a, b, 0)
+	place := c.chart(a, b)
 	return c.Normal.Perturb(dir, place, &material.Site{Point: place})
+}
+
+// chart returns the point at which the camera's Normal is read. Curved projections use their angles.
+func (c *Camera) chart(a, b float64) geom.Vec {
+	switch c.Projection {
+	case Fisheye, Omnimax:
+		p := c.polarOf(a, b)
+		return geom.V(geom.Atan2(-p.x, p.y)+math.Pi/2, p.angle, 0)
+	case UltraWide:
+		return geom.V(a*c.Angle, b*c.Angle*c.Up.Len()/c.Right.Len(), 0)
+	case Panoramic:
+		return geom.V(math.Pi*(0.5-a), math.Pi*b, 0)
+	case Spherical:
+		return geom.V(a*c.Angle, b*c.VerticalAngle, 0)
+	case VerticalCylinder, VerticalCylinderParallel:
+		return geom.V(a*c.Angle, b*c.Up.Len(), 0)
+	case HorizontalCylinder, HorizontalCylinderParallel:
+		return geom.V(a*c.Right.Len(), b*c.Angle, 0)
+	}
+	return geom.V(a, b, 0)
 }

@@ -16,6 +16,9 @@ type Scene struct {
 	Settings   Settings
 }
 
+// GammaSRGB is the Gamma of a working space that has the sRGB curve.
+const GammaSRGB = -1
+
 // Settings hold for a whole scene.
 type Settings struct {
 	Legacy        bool    // shade as POV-Ray does for scenes older than 3.7

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"irradia/internal/geom"
+	"irradia/scenes"
 )
 
 // An AntialiasMethod decides where a pixel gets more than one ray. All use a box filter.
@@ -38,6 +39,9 @@ func (a Antialias) withDefaults() Antialias {
 func (p *painter) tone(c geom.RGB) geom.RGB {
 	c = geom.RGB{R: max(c.R, 0), G: max(c.G, 0), B: max(c.B, 0)}
 	working := p.stage.Scene.Settings.Gamma
+	if working == scenes.GammaSRGB {
+		working = 2.2
+	}
 	switch {
 	case working == 0 || p.Antialias.Method == AntialiasEdges && working > 1.5:
 		return c

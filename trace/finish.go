@@ -14,7 +14,7 @@ func lambertian(f *material.Finish) bool {
 	return f.Brilliance == 1 && f.BackDiffuse == 0 && f.Crand == 0 && f.Iridescence.Amount == 0
 }
 
-func hasHighlights(f *material.Finish) bool { return f.Phong > 0 || f.Specular > 0 }
+func hasHighlights(f *material.Finish) bool { return f.Phong != 0 || f.Specular != 0 }
 
 // lightCoat returns what one coat sends along b, of the lights that reach it.
 func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (sum geom.RGB) {
@@ -60,10 +60,10 @@ func (t *Tracer) lightCoat(b *beam, c *coat, lights []incident, twoSided bool) (
 
 // highlight returns the sum of Phong's and Blinn's lobes for a ray along dir.
 func highlight(f *material.Finish, normal, dir, toLight geom.Vec) (shine float64) {
-	if f.Phong > 0 {
+	if f.Phong != 0 {
 		shine = float64(f.Phong * lobe(dir.Reflect(normal).Dot(toLight), f.PhongSize))
 	}
-	if f.Specular > 0 {
+	if f.Specular != 0 {
 		shine += float64(f.Specular * lobe(toLight.Sub(dir).Unit().Dot(normal), f.SpecularExponent))
 	}
 	return shine

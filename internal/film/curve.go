@@ -7,7 +7,7 @@ import (
 )
 
 // A Curve leads from stored values to linear light: it is [SRGB], or the
-// exponent of a power law, such as 2.2.
+// exponent of a power law, such as 2.2. A negative one is sRGB too, for where 0 means none.
 type Curve float64
 
 // The curves that have names.
@@ -21,7 +21,7 @@ func (c Curve) Decode(stored float64) float64 {
 	switch {
 	case c == Linear:
 		return stored
-	case c != SRGB:
+	case c > 0:
 		return geom.Pow(max(stored, 0), float64(c))
 	case stored <= 0.04045:
 		return stored / 12.92
@@ -34,7 +34,7 @@ func (c Curve) Encode(linear float64) float64 {
 	switch {
 	case c == Linear:
 		return linear
-	case c != SRGB:
+	case c > 0:
 		return geom.Pow(max(linear, 0), 1/float64(c))
 	case linear <= 0.0031308:
 		return float64(linear * 12.92)

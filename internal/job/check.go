@@ -114,7 +114,9 @@ func (v *Inventory) String() string {
 	} else {
 		t.line("indirect light", "none; --radiosity adds it")
 	}
-	if v.Settings.Gamma != 0 {
+	if v.Settings.Gamma == scenes.GammaSRGB {
+		t.line("assumed_gamma", "srgb")
+	} else if v.Settings.Gamma != 0 {
 		t.line("assumed_gamma", "%g", v.Settings.Gamma)
 	} else {
 		t.line("assumed_gamma", "none; colours go to the file as they are")

@@ -70,7 +70,7 @@ func (f *HeightField) Bounds() geom.Box {
 
 // SolidBounds encloses the solid.
 func (f *HeightField) SolidBounds() geom.Box {
-	return geom.Box{Min: geom.Vec{Y: math.Inf(-1)}, Max: f.Bounds().Max}
+	return geom.Box{Min: geom.Vec{Y: math.Inf(-1)}, Max: f.Bounds().Max.Max(geom.Vec{Y: f.WaterLevel})}
 }
 
 // gridScale leads from the shape's space to that of cells and samples.
@@ -95,6 +95,9 @@ func (f *HeightField) facet(i, j int, far bool) (base, byX, byZ float64) {
 func (f *HeightField) Inside(p geom.Vec) bool {
 	if !(p.X >= 0 && p.X <= 1 && p.Z >= 0 && p.Z <= 1) {
 		return false
+	}
+	if p.Y < f.WaterLevel {
+		return true
 	}
 	p = p.Mul(f.gridScale())
 	i, j := min(int(p.X), f.Width-2), min(int(p.Z), f.Depth-2)

@@ -3,6 +3,7 @@ package pov
 import (
 	"strings"
 
+	"irradia/internal/film"
 	"irradia/internal/geom"
 )
 
@@ -89,16 +90,9 @@ func (p *parser) keywordColor(keyword string, r reading) (c numeric) {
 		gamma = 1
 	}
 	for i, encoded := range c.v[:3] {
-		if c.v[i] = decodeSRGB(encoded); gamma != 1 && c.v[i] > 0 {
-			c.v[i] = geom.Pow(c.v[i], 1/gamma)
+		if c.v[i] = film.SRGB.Decode(encoded); c.v[i] > 0 {
+			c.v[i] = film.Curve(gamma).Encode(c.v[i])
 		}
 	}
 	return c
-}
-
-func decodeSRGB(encoded float64) float64 {
-	if encoded < 0.04045 {
-		return encoded / 12.92
-	}
-	return geom.Pow((encoded+0.055)/1.055, 2.4)
 }

@@ -13,6 +13,10 @@ type reading struct {
 	size int // that a leading float is spread over
 	wait patience
 	want string // for messages
+
+	// whole marks the start of a vector argument. If that is only arithmetic on floats and begins
+	// with a member, as in "scale V.y", POV-Ray takes all but the first component from V.
+	whole bool
 }
 
 // after is the reading of the operand that follows left and an operator.
@@ -111,6 +115,9 @@ func (p *parser) sum(n *numeric, r reading) {
 		p.product(&right, r.after(n))
 		n.combine(m, &right)
 	}
+	if r.whole && n.size < r.size {
+		n.size = r.size
+	}
 }
 
 func (p *parser) product(n *numeric, r reading) {
@@ -185,6 +192,9 @@ func (p *parser) factor(n *numeric, r reading) {
 	case t.kind == nameToken && t.value.kind == numericValue:
 		*n = t.value.numeric
 		p.skip()
+	case t.mark == '+', t.mark == '-', t.mark == '!':
+		p.signedFactor(n, r)
+		return
 	default:
 		p.enter()
 		p.compoundFactor(n, r)
@@ -192,20 +202,26 @@ func (p *parser) factor(n *numeric, r reading) {
 	}
 	if p.look(r.wait).mark == '.' {
 		p.skip()
-		p.member(n)
-	}
-	if n.size == 1 && r.size > 1 {
+		before := *n
+		if p.member(n); r.whole {
+			copy(n.v[1:r.size], before.v[1:])
+		}
+	} else if n.size == 1 && r.size > 1 {
 		n.promote(r.size)
 	}
 }
 
+func (p *parser) signedFactor(n *numeric, r reading) {
+	m := p.tok.mark
+	p.skip()
+	p.enter()
+	p.factor(n, r)
+	p.leave()
+	n.applySign(m)
+}
+
 func (p *parser) compoundFactor(n *numeric, r reading) {
 	switch t := &p.tok; {
-	case t.mark == '+', t.mark == '-', t.mark == '!':
-		m := t.mark
-		p.skip()
-		p.factor(n, r)
-		n.applySign(m)
 	case t.mark == '(':
 		p.skip()
 		p.expression(n, reading{size: r.size, want: r.want})

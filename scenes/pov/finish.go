@@ -120,6 +120,10 @@ func (p *parser) reopenedFinish(f *material.Finish) finishDraft {
 
 // builtFinish returns the same pointer for equal finishes, since scenes repeat a few on countless objects.
 func (p *parser) builtFinish(d *finishDraft) *material.Finish {
+	// POV-Ray takes a negative amount for none, and PyMOL relies on it.
+	for _, amount := range [...]*float64{&d.Diffuse, &d.BackDiffuse, &d.Crand, &d.Phong, &d.Specular, &d.Metallic, &d.Iridescence.Amount} {
+		*amount = max(*amount, 0)
+	}
 	if d.phongAlbedo {
 		d.Phong *= (d.PhongSize + 1) / 2
 	}

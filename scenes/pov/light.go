@@ -27,7 +27,11 @@ func (p *parser) lightSource() *object {
 	d := lightDraft{pointAt: geom.V(0, 0, 1), area: lights.Area{Adaptive: 100}}
 	d.source.Position = p.vectorFor("a position")
 	p.optionalComma()
-	d.source.Color = p.color().RGB
+	if p.word() == "}" {
+		p.warn(p.pos(), "this light has no colour, so it is black")
+	} else {
+		d.source.Color = p.color().RGB
+	}
 	start, o := p.last, newCarrier()
 	p.modifiers(func(word string) bool {
 		if t, ok := p.transformation(word); ok {
@@ -64,6 +68,9 @@ func (d *lightDraft) finish() *lights.Source {
 	s := d.source
 	if s.Axis = d.pointAt.Sub(s.Position).Unit(); s.Axis == (geom.Vec{}) {
 		s.Axis = geom.V(0, 0, 1)
+	}
+	if s.Kind == lights.Spot && s.Parallel {
+		s.Kind = lights.Point // every ray runs along the cone's axis
 	}
 	switch s.Kind {
 	case lights.Spot:

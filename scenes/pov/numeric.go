@@ -41,10 +41,12 @@ func toInt(f float64) int {
 
 // promote spreads a float over size components, and pads a shorter vector with zeros.
 func (n *numeric) promote(size int) {
+	filler := 0.0
 	if n.size == 1 {
-		for i := 1; i < size; i++ {
-			n.v[i] = n.v[0]
-		}
+		filler = n.v[0]
+	}
+	for i := n.size; i < size; i++ {
+		n.v[i] = filler
 	}
 	n.size = max(n.size, size)
 }
@@ -72,7 +74,7 @@ func (p *parser) sized(n *numeric, size int, want string) {
 	if p.version < 1.5 {
 		p.factor(n, reading{size: size, want: want})
 	} else {
-		p.sum(n, reading{size: size, want: want})
+		p.sum(n, reading{size: size, want: want, whole: true})
 	}
 	if n.size > size {
 		p.fail(pos, "got %s, want %s", n.describe(), want)

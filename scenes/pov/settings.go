@@ -112,16 +112,16 @@ func (p *parser) wholeNumber(want string, least, most int) int {
 
 // assumedGamma reads the gamma of the working space. The first one given holds.
 func (p *parser) assumedGamma() {
-	pos, gamma := p.pos(), 2.2
-	if p.accept("srgb") {
-		p.differs(pos, "assumed_gamma srgb is taken as 2.2")
-	} else if gamma = p.floatFor("a gamma"); !(gamma > 0 && gamma < 1000) {
-		p.fail(pos, "got %g, want a positive gamma", gamma)
+	pos, gamma := p.pos(), float64(scenes.GammaSRGB)
+	if !p.accept("srgb") {
+		if gamma = p.floatFor("a gamma"); !(gamma > 0 && gamma < 1000) {
+			p.fail(pos, "got %g, want a positive gamma", gamma)
+		}
 	}
 	if s := &p.scene.Settings; s.Gamma == 0 {
 		s.Gamma = gamma
 	} else if s.Gamma != gamma {
-		p.warn(pos, "ignoring this assumed_gamma, since %g was set before", s.Gamma)
+		p.warn(pos, "ignoring this assumed_gamma, since another was set before")
 	}
 }
 
