@@ -36,6 +36,9 @@ func shownCommands(page string) (lines []string) {
 	return lines
 }
 
+// namedScene matches a pov block whose first line is a comment with a file's name.
+var namedScene = regexp.MustCompile("(?s)```pov\n(// (\\w+\\.pov)\n.*?)```")
+
 // shrink runs irradia at a tiny size. The last of two flags wins.
 const shrink = `irradia() {
 	case $1 in
@@ -47,7 +50,7 @@ const shrink = `irradia() {
 }
 `
 
-// Each page's commands run in order, in a folder that holds the bundled examples.
+// Each page's commands run in order, in a folder that holds the bundled examples and the page's own scenes.
 func TestCommandsInTheDocs(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no POSIX shell")
@@ -57,6 +60,11 @@ func TestCommandsInTheDocs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
+			for _, scene := range namedScene.FindAllStringSubmatch(page, -1) {
+				if err := os.WriteFile(filepath.Join(folder, scene[2]), []byte(scene[1]), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
 			setup := "irradia examples --all && irradia examples --all -o scenes/examples"
 			for _, line := range slices.Concat([]string{setup}, shownCommands(page)) {
 				if noEncoder != nil && regexp.MustCompile(`\.(mp4|webm|gif)\b`).MatchString(line) {

@@ -136,7 +136,7 @@ union {
 // A pouf, a ball and a standing lamp.
 union { cylinder { 0.01*y, 0.34*y, 0.22 } cylinder { 0.08*y, 0.27*y, 0.29 } torus { 0.22, 0.07 translate 0.08*y } torus { 0.22, 0.07 translate 0.27*y }
   pigment { Clay } translate <-0.6, 0, 0.75> }
-sphere { <1.5 - 0.9*clock, 0.16, -1.05>, 0.16 pigment { Mustard } }
+sphere { <1.5 - 1.3*clock, 0.16, -1.05 + 0.7*clock>, 0.16 pigment { Mustard } }
 union {
   cylinder { 0, 0.02*y, 0.15 } cylinder { 0, 1.55*y, 0.011 }
   cone { 1.42*y, 0.22, 1.74*y, 0.15 open pigment { Linen } }
