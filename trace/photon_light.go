@@ -120,12 +120,6 @@ func (v *volume) ignoresPhotons() bool {
 	return true
 }
 
-// A bundle is photons that came about the same way.
-type bundle struct {
-	first, sum geom.Vec // the directions of its first photon, and of all by their weights
-	density    geom.RGB
-}
-
 // addPhotons counts an estimate on the side of the true surface that normal points to.
 func (d *directScratch) addPhotons(e photonmap.Estimator, normal geom.Vec) {
 	if d.at.Gather && e.Neighbours > 0 {
@@ -135,28 +129,13 @@ func (d *directScratch) addPhotons(e photonmap.Estimator, normal geom.Vec) {
 		d.sum = d.sum.AddScaled(e.Density(&d.search, d.at.Point, normal), 1/math.Pi)
 		return
 	}
-	const alike, most = 0.98, 12
-	d.bundles = d.bundles[:0]
-	e.Each(&d.search, d.at.Point, normal, func(index int32, density geom.RGB) {
-		from, nearest, best := e.Map.From(index), 0, -2.0
-		for i := 0; i < len(d.bundles) && best < alike; i++ {
-			if cos := d.bundles[i].first.Dot(from); cos > best {
-				nearest, best = i, cos
-			}
-		}
-		if best < alike && len(d.bundles) < most {
-			nearest, d.bundles = len(d.bundles), append(d.bundles, bundle{first: from})
-		}
-		b := &d.bundles[nearest]
-		b.sum, b.density = b.sum.AddScaled(from, largestChannel(density)), b.density.Add(density)
-	})
-	for _, b := range d.bundles {
-		dir, slant := b.sum.Unit(), 1.0
+	for _, b := range e.Bundles(&d.search, d.at.Point, normal) {
+		dir, slant := b.From, 1.0
 		if d.at.Surface != nil { // density already holds the cosine to the true surface
 			slant = max(0.1, dir.Dot(normal))
 		}
 		if d.receiver.Cosine(dir) > 0 {
-			d.add(dir, b.density.Scale(1/(math.Pi*slant)), false)
+			d.add(dir, b.Density.Scale(1/(math.Pi*slant)), false)
 		}
 	}
 }
@@ -165,7 +144,6 @@ func (d *directScratch) addPhotons(e photonmap.Estimator, normal geom.Vec) {
 type photonScratch struct {
 	shining *scenes.Light // whose shadow ray is under way
 	search  photonmap.Search
-	bundles []bundle
 }
 
 // Search returns the scratch space for t's lookups in photon maps.

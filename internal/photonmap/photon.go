@@ -1,6 +1,6 @@
 // Package photonmap stores photons in a balanced kd-tree, and estimates their density.
 //
-// A photon takes 24 bytes, and its share of the tree at most 6 more. A [Map]
+// A photon takes 24 bytes, and its share of the tree at most 3 more. A [Map]
 // never changes, and depends only on its photons and their order in the [List].
 package photonmap
 
@@ -20,7 +20,10 @@ type Photon struct {
 }
 
 // BytesEach is the most memory that one photon of a map takes.
-const BytesEach = 30
+const BytesEach = 27
+
+// unit is the length of a packed direction.
+const unit = 127
 
 type packed struct {
 	Point        [3]float32 // from the list's origin
@@ -66,7 +69,7 @@ func packUnit(v geom.Vec) [3]int8 {
 	if !v.Finite() {
 		return [3]int8{}
 	}
-	round := func(x float64) int8 { return int8(math.Round(127 * geom.Clamp(x, -1, 1))) }
+	round := func(x float64) int8 { return int8(math.Round(unit * geom.Clamp(x, -1, 1))) }
 	return [3]int8{round(v.X), round(v.Y), round(v.Z)}
 }
 

@@ -16,179 +16,208 @@ type Neighbour struct {
 // A Search holds the scratch space of one goroutine's lookups, so that they allocate nothing.
 type Search struct {
 	found         []Neighbour
-	point, normal [3]float32
-	limit         float32 // squared distance
+	rim           []float32
+	bundles       []Bundle
+	point, normal [3]float32 // the normal is as long as a packed one
+	limit         float32    // squared distance
 	wanted        int
 }
 
-// Photons count if their normals are within 60° of the point's. Height over its
-// surface counts this many times in the squared distance, which leaves a disc.
-const (
-	leastAgreement = 127 / 2
-	heightPenalty  = 8
-)
+// On a surface, photons count if their normals are within 60° of the point's. Their height
+// counts this many times more in the squared distance, which leaves a disc. It is measured
+// along the mean of both normals, so that it is 0 on a ball too, which would else be too dark.
+const heightPenalty = 8
 
-// Nearest finds the k nearest photons within radius of a point, in no order, or all
+// Nearest finds the k nearest photons within radius of a point, in the map's order, or all
 // if there are fewer. It also returns the squared radius that it has searched: the
 // distance of the farthest, if there were k. A zero normal stands for a medium.
 // A photon at the very point is left out, so that its own light does not count.
+//
+// It collects all within a guessed radius and then drops the farthest. That takes fewer
+// branches than narrowing the search photon by photon.
 func (s *Search) Nearest(m *Map, point, normal geom.Vec, k int, radius float64) (found []Neighbour, radius2 float64) {
-	s.found, s.wanted, s.limit = s.found[:0], k, float32(min(geom.Square(radius), math.MaxFloat32))
-	s.point, s.normal = narrow(point.Sub(m.origin)), narrow(normal)
-	if len(m.photons) > 0 && s.gap(&m.boxes[1]) < s.limit {
-		s.visit(m, 1)
+	s.aim(m, point, normal, radius)
+	s.found, s.wanted = s.found[:0], k
+	most := s.limit
+	if len(m.photons) == 0 {
+		return nil, float64(most)
 	}
-	if len(s.found) >= k {
-		s.trim()
+	for s.limit = min(s.guess(m), most); ; s.found = s.found[:0] {
+		s.collect(m, 1)
+		if len(s.found) >= k {
+			s.trim()
+			break
+		}
+		if s.limit == most {
+			break
+		}
+		s.limit = min(s.limit*min(surplus*float32(k)/float32(len(s.found)), 4), most)
 	}
 	return s.found, float64(s.limit)
 }
 
-// gap returns the squared distance to a box.
-func (s *Search) gap(b *box) (sum float32) {
-	for axis, x := range &s.point {
-		if below := b.low[axis] - x; below > 0 {
-			sum += float32(below * below)
-		} else if above := x - b.high[axis]; above > 0 {
-			sum += float32(above * above)
-		}
-	}
-	return sum
+// surplus is how many photons a guessed radius should hold for each that is wanted.
+const surplus = 1.3
+
+func (s *Search) aim(m *Map, point, normal geom.Vec, radius float64) {
+	s.point, s.normal = narrow(point.Sub(m.origin)), narrow(normal.Scale(unit))
+	s.limit = float32(geom.Clamp(geom.Square(radius), 0x1p-120, math.MaxFloat32))
 }
 
-func (s *Search) visit(m *Map, node int) {
-	for !m.isLeaf(node) {
-		near, far := 2*node, 2*node+1
-		nearGap, farGap := s.gap(&m.boxes[near]), s.gap(&m.boxes[far])
-		if farGap < nearGap {
-			near, far, nearGap, farGap = far, near, farGap, nearGap
-		}
-		if nearGap >= s.limit {
-			return
-		}
-		if s.visit(m, near); farGap >= s.limit {
-			return
-		}
-		node = far
+// guess returns a squared radius that may hold the wanted photons, from their density in a node near by.
+func (s *Search) guess(m *Map) float32 {
+	if s.wanted > len(m.photons) {
+		return math.MaxFloat32
 	}
-	start, end := m.span(node)
-	n, inMedium := s.normal, s.normal == [3]float32{}
-	for i := start; i < end; i++ {
-		p := &m.photons[i]
-		x, y, z := p.Point[0]-s.point[0], p.Point[1]-s.point[1], p.Point[2]-s.point[2]
-		height := float32(x*n[0]) + float32(y*n[1]) + float32(z*n[2])
-		d2 := float32(x*x) + float32(y*y) + float32(z*z) + float32(heightPenalty*height*height)
-		if d2 >= s.limit || d2 == 0 {
-			continue
-		}
-		if inMedium || float32(float32(p.Normal[0])*n[0])+float32(float32(p.Normal[1])*n[1])+float32(float32(p.Normal[2])*n[2]) > leastAgreement {
-			s.found = append(s.found, Neighbour{int32(i), d2})
+	node, count, gap := 1, len(m.photons), float32(0)
+	for ; count/2 >= s.wanted && !m.isLeaf(node); count /= 2 {
+		first, second := s.gaps(m, node)
+		if node, gap = 2*node+oneIf(second < first), min(first, second); gap >= s.limit {
+			return gap
 		}
 	}
-	// Trimming now and then is cheaper than keeping a heap.
-	if len(s.found)/2 >= s.wanted {
+	b := &m.boxes[node]
+	x, y, z := b.high[0]-b.low[0], b.high[1]-b.low[1], b.high[2]-b.low[2]
+	area := float32(x*y) + float32(y*z) + float32(z*x)
+	guess := gap + area*(surplus/math.Pi)*float32(s.wanted)/float32(count)
+	if !(guess > 0x1p-120) { // they lie on a line
+		return math.MaxFloat32
+	}
+	return guess
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// gaps returns the squared distances to the boxes of a node's children.
+func (s *Search) gaps(m *Map, node int) (first, second float32) {
+	children := (*[2]box)(m.boxes[2*node:])
+	a, b, p := &children[0], &children[1], &s.point
+	return outside2(a.low[0]-p[0], p[0]-a.high[0]) + outside2(a.low[1]-p[1], p[1]-a.high[1]) + outside2(a.low[2]-p[2], p[2]-a.high[2]),
+		outside2(b.low[0]-p[0], p[0]-b.high[0]) + outside2(b.low[1]-p[1], p[1]-b.high[1]) + outside2(b.low[2]-p[2], p[2]-b.high[2])
+}
+
+// outside2 squares whichever of two numbers is positive. Their bits are compared, which needs no branch.
+func outside2(below, above float32) float32 {
+	x := math.Float32frombits(uint32(max(int32(math.Float32bits(below)), int32(math.Float32bits(above)), 0)))
+	return float32(x * x)
+}
+
+// collect adds the photons of a node that are within the limit.
+func (s *Search) collect(m *Map, node int) {
+	if !m.isLeaf(node) {
+		first, second := s.gaps(m, node)
+		if first < s.limit {
+			s.collect(m, 2*node)
+		}
+		if second < s.limit {
+			s.collect(m, 2*node+1)
+		}
+		return
+	}
+	if s.scan(m, node); len(s.found)/4 >= s.wanted { // the guess was far too large
 		s.trim()
 	}
 }
 
-// trim keeps the wanted number of neighbours, with the farthest last, and narrows the search to them.
-func (s *Search) trim() {
-	found, k := s.found, s.wanted-1
-	for low, high := 0, len(found)-1; low < high; {
-		pivot := found[k].Distance2
-		i, j := low, high
-		for i <= j {
-			for found[i].Distance2 < pivot {
-				i++
-			}
-			for found[j].Distance2 > pivot {
-				j--
-			}
-			if i <= j {
-				found[i], found[j] = found[j], found[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < k {
-			low = i
-		}
-		if k < i {
-			high = j
-		}
+// scan is collect for a leaf. Writing every photon and keeping some needs no branch.
+func (s *Search) scan(m *Map, leaf int) {
+	start, end := m.span(leaf)
+	photons, first := m.photons[start:end], len(s.found)
+	found, n := slices.Grow(s.found, len(photons))[:first+len(photons)], first
+	px, py, pz, limit := s.point[0], s.point[1], s.point[2], math.Float32bits(s.limit)
+	for i := range photons {
+		p := &photons[i].Point
+		x, y, z := p[0]-px, p[1]-py, p[2]-pz
+		d2 := float32(x*x) + float32(y*y) + float32(z*z)
+		found[n] = Neighbour{int32(start + i), d2}
+		n += oneIf(math.Float32bits(d2)-1 < limit-1) // 0 < d2 < limit
 	}
-	s.found, s.limit = found[:s.wanted], found[k].Distance2
+	if s.normal != [3]float32{} {
+		n = first + s.keepOnSurface(m, found[first:n])
+	}
+	s.found = found[:n]
 }
 
-// An Estimator turns a map into light.
-type Estimator struct {
-	Map        *Map
-	Neighbours int     // that set the radius of an estimate; 0 to keep it fixed
-	Radius     float64 // the most that it may be
-	Shrink     float64 // then scales the area of the estimate; at most 1
-	Flat       bool    // photons count alike; else less and less towards the rim (Epanechnikov's kernel)
-}
-
-// Each calls add for the photons around a point, with their shares of the power
-// per unit of area there, or per unit of volume if normal is zero.
-func (e *Estimator) Each(s *Search, point, normal geom.Vec, add func(index int32, density geom.RGB)) {
-	k := e.Neighbours
-	if k == 0 {
-		k = math.MaxInt
-	}
-	found, radius2 := s.Nearest(e.Map, point, normal, k, e.Radius)
-	if len(found) == 0 {
-		return
-	}
-	radius2 = float64(radius2 * e.Shrink)
-	size, peak := float64(math.Pi*radius2), 2.0
-	if normal == (geom.Vec{}) {
-		size, peak = float64(size*math.Sqrt(radius2)*(4.0/3)), 2.5
-	}
-	base, slope := peak/size, peak/(size*radius2)
-	if e.Flat {
-		base, slope = 1/size, 0
-	}
+// keepOnSurface moves those neighbours to the front that lie on the point's surface, and counts them.
+func (s *Search) keepOnSurface(m *Map, found []Neighbour) (kept int) {
+	ax, ay, az := s.normal[0], s.normal[1], s.normal[2]
 	for _, n := range found {
-		// The farthest only marks the rim. Counting it would add 1/k too much.
-		if d2 := float64(n.Distance2); d2 < radius2 {
-			add(n.Index, e.Map.photons[n.Index].power().Scale(base-float64(slope*d2)))
-		}
+		p := &m.photons[n.Index]
+		bx, by, bz := float32(p.Normal[0]), float32(p.Normal[1]), float32(p.Normal[2])
+		height := float32((p.Point[0]-s.point[0])*(ax+bx)) + float32((p.Point[1]-s.point[1])*(ay+by)) + float32((p.Point[2]-s.point[2])*(az+bz))
+		n.Distance2 += float32(heightPenalty / (4.0 * unit * unit) * height * height)
+		found[kept] = n
+		kept += oneIf(n.Distance2 < s.limit) & oneIf(float32(ax*bx)+float32(ay*by)+float32(az*bz) > unit*unit/2)
 	}
+	return kept
 }
 
-// Density returns the power per unit of area around a point.
-func (e *Estimator) Density(s *Search, point, normal geom.Vec) (sum geom.RGB) {
-	e.Each(s, point, normal, func(_ int32, density geom.RGB) { sum = sum.Add(density) })
-	return sum
-}
-
-// From returns the unit direction that a photon came from.
-func (m *Map) From(index int32) geom.Vec { return unpackUnit(m.photons[index].From) }
-
-// Power returns that of a photon.
-func (m *Map) Power(index int32) geom.RGB { return m.photons[index].power() }
-
-// TypicalRadius returns a radius within which most photons have k neighbours. It is a geometric
-// mean over the sparser half of a sample, and so moves smoothly with the photons.
-func (m *Map) TypicalRadius(k int) float64 {
-	const samples = 512
-	var search Search
-	var logs []float64
-	count := min(samples, m.Len())
-	for i := range count {
-		p := m.At(int(int64(2*i+1) * int64(m.Len()) / int64(2*count)))
-		// Normals are left out, or one odd photon would search the whole map.
-		if found, radius2 := search.Nearest(m, p.Point, geom.Vec{}, min(k, max(1, m.Len()/2)), math.Inf(1)); len(found) > 0 && radius2 < math.MaxFloat32 {
-			logs = append(logs, geom.Log(radius2))
+// trim keeps the wanted number of neighbours, and narrows the search to them. Of those equally far, the first stay.
+func (s *Search) trim() {
+	// A histogram finds the few that are about as far as the last one wanted.
+	const bins = 64
+	var counts [bins]int32
+	scale := (bins - 1) / float64(s.limit)
+	bin := func(n Neighbour) int { return int(float64(n.Distance2)*scale) & (bins - 1) }
+	for _, n := range s.found {
+		counts[bin(n)]++
+	}
+	last, left := 0, s.wanted
+	for ; int(counts[last]) < left; last++ {
+		left -= int(counts[last])
+	}
+	s.rim = s.rim[:0]
+	for _, n := range s.found {
+		if bin(n) == last {
+			s.rim = append(s.rim, n.Distance2)
 		}
 	}
-	if len(logs) == 0 {
-		return 0
+	slices.Sort(s.rim)
+	s.limit = s.rim[left-1]
+	kept, ties := 0, left-slices.Index(s.rim, s.limit)
+	for _, n := range s.found {
+		s.found[kept] = n
+		if kept += oneIf(n.Distance2 < s.limit); n.Distance2 == s.limit && ties > 0 {
+			kept, ties = kept+1, ties-1
+		}
 	}
-	slices.Sort(logs)
-	sum, sparser := 0.0, logs[len(logs)/2:]
-	for _, x := range sparser {
-		sum += x
+	s.found = s.found[:kept]
+}
+
+// Closest is [Search.Nearest] for a single photon.
+func (s *Search) Closest(m *Map, point, normal geom.Vec, radius float64) (index int32, found bool) {
+	if len(m.photons) == 0 {
+		return 0, false
 	}
-	return geom.Exp(sum / float64(2*len(sparser)))
+	s.aim(m, point, normal, radius)
+	index = s.closest(m, 1, -1)
+	return index, index >= 0
+}
+
+func (s *Search) closest(m *Map, node int, best int32) int32 {
+	for !m.isLeaf(node) {
+		var gaps [2]float32
+		gaps[0], gaps[1] = s.gaps(m, node)
+		near := oneIf(gaps[1] < gaps[0])
+		if gaps[near] >= s.limit {
+			return best
+		}
+		if best = s.closest(m, 2*node+near, best); gaps[1-near] >= s.limit {
+			return best
+		}
+		node = 2*node + 1 - near
+	}
+	s.found = s.found[:0]
+	s.scan(m, node)
+	for _, n := range s.found {
+		if n.Distance2 < s.limit {
+			best, s.limit = n.Index, n.Distance2
+		}
+	}
+	return best
 }

@@ -18,7 +18,7 @@ type Map struct {
 type box struct{ low, high [3]float32 }
 
 // leafSize is the most photons in a leaf.
-const leafSize = 16
+const leafSize = 32
 
 // New sorts a list's photons into a map, in place. The list is empty afterwards.
 func New(ctx context.Context, l *List, threads int) (*Map, error) {

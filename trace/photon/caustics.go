@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"irradia/internal/fingerprint"
 	"irradia/internal/geom"
@@ -94,6 +93,7 @@ func (c *caustics) install(shrink float64) {
 	c.rules.Surfaces, c.rules.Media = []*photonmap.Estimator{read(c.surfaces, c.Radius)}, nil
 	if c.media.Len() > 0 {
 		c.rules.Media = read(c.media, c.MediaRadius)
+		c.rules.Media.Flat = true // a ray sums many estimates, which smooths them
 	}
 }
 
@@ -103,9 +103,11 @@ type pair struct {
 	share         float64 // of the photons
 }
 
-// pairs returns those that may make caustics. The share of each is the area that its photons
-// cover, over the square of the target's spacing; or, by power, a compromise between
-// photons of equal power and equal numbers.
+// pairs returns those that may make caustics, and the total against which their shares count.
+//
+// By power, a share is a compromise between photons of equal power and equal numbers. Else it is
+// the area that the photons cover, over the square of the target's spacing. As in POV-Ray, the
+// total then counts whole targets, however narrow the beam, and twice if they both reflect and refract.
 func (c *caustics) pairs(byPower bool) (pairs []pair, total float64) {
 	for i, light := range c.stage.Scene.Lights {
 		source, _ := light.Emitter.(*lights.Source)
@@ -113,24 +115,41 @@ func (c *caustics) pairs(byPower bool) (pairs []pair, total float64) {
 			continue
 		}
 		for j, t := range c.targets {
-			if !c.rules.Always && !slices.ContainsFunc(t.surfaces, func(s *scenes.Surface) bool {
-				o := &c.rules.Optics[s.Index]
-				return o.Reflects.Granted(light.Reflects) || o.Refracts.Granted(light.Refracts)
-			}) {
+			ways := c.ways(&light, &t)
+			if ways == 0 {
 				continue
 			}
-			share := math.Pi * geom.Square(t.ball.Radius/t.spacing)
+			share := float64(math.Pi * geom.Square(t.ball.Radius/t.spacing))
+			counted := float64(share * ways)
 			if byPower {
 				share = math.Sqrt(powerInto(light.Emitter, t.ball))
 			} else if source != nil {
 				share *= source.Coverage(t.ball)
 			}
-			if share > 0 {
-				pairs, total = append(pairs, pair{i, j, share}), total+share
+			if byPower || c.options.Photons > 0 {
+				counted = share
+			}
+			if total += counted; share > 0 {
+				pairs = append(pairs, pair{i, j, share})
 			}
 		}
 	}
 	return pairs, total
+}
+
+// ways returns how many of reflection and refraction a light's photons may take at a target.
+func (c *caustics) ways(light *scenes.Light, t *target) float64 {
+	var reflects, refracts float64
+	for _, s := range t.surfaces {
+		o := &c.rules.Optics[s.Index]
+		if c.rules.Always || o.Reflects.Granted(light.Reflects) {
+			reflects = 1
+		}
+		if c.rules.Always || o.Refracts.Granted(light.Refracts) {
+			refracts = 1
+		}
+	}
+	return reflects + refracts
 }
 
 // powerInto guesses the power that a light sends towards a ball. It is 0 only for a black light.
@@ -169,7 +188,7 @@ func emit(light *scenes.Light, ball lights.Ball, wide bool, index, count int, se
 
 // shoot fills the maps with the photons of one pass.
 func (c *caustics) shoot(ctx context.Context, pass int) error {
-	byPower := c.rules.Always || c.options.Caustics || c.Spacing == 0
+	byPower := c.rules.Always || c.options.Caustics || c.Spacing == 0 && c.Count == 0
 	pairs, total := c.pairs(byPower)
 	count := cmp.Or(float64(c.options.Photons), c.Count)
 	switch {
@@ -178,7 +197,11 @@ func (c *caustics) shoot(ctx context.Context, pass int) error {
 	case count == 0:
 		count = total / geom.Square(c.Spacing)
 	}
-	if err := c.options.fits(count); err != nil {
+	shot := 0.0
+	for _, p := range pairs {
+		shot += count * p.share / total
+	}
+	if err := c.options.fits(shot); err != nil {
 		return err
 	}
 	b := barrage{Options: c.options, ground: c.stage.NewRange(c.rules, 0)}

@@ -202,8 +202,8 @@ func (g gatherer) Mean(t *trace.Tracer, r *trace.Receiver) (sum geom.RGB) {
 		for j := 0; j < len(sample.Receivers) && s.Radiosity.Bounces > 1; j++ {
 			hit := &sample.Receivers[j]
 			mean := t.EmittedOnce(hit, raySeed.With(uint64(j)))
-			if found, _ := t.Search().Nearest(g.sites.Map, hit.Point, hit.Geometric, 1, g.sites.Radius); len(found) > 0 {
-				mean = mean.Add(g.sites.Map.Power(found[0].Index))
+			if site, found := t.Search().Closest(g.sites.Map, hit.Point, hit.Geometric, g.sites.Radius); found {
+				mean = mean.Add(g.sites.Map.Power(site))
 			}
 			color = color.Add(hit.Weight.Mul(s.Tone(mean)))
 		}
