@@ -28,19 +28,12 @@ type GroupID int32
 
 // A LightGroup keeps its lights to its own objects.
 type LightGroup struct {
-	Global bool    // its objects are also lit by whatever lights its parent
-	Parent GroupID // set by [Scene.Add]
+	Global bool // its objects are also lit by the lights of no group
 }
 
 // Reaches reports whether the lights of one group shine on the objects of another.
 func (s *Scene) Reaches(light, object GroupID) bool {
-	for object != light {
-		if object == 0 || !s.Groups[object-1].Global {
-			return false
-		}
-		object = s.Groups[object-1].Parent
-	}
-	return true
+	return light == object || light == 0 && s.Groups[object-1].Global
 }
 
 // Add puts an object into the scene. The lights within it go to s.Lights, in
@@ -65,7 +58,12 @@ func (s *Scene) hoistLights(o *Object, toWorld geom.Transform, group GroupID) *O
 	rest.Children, rest.Extras = nil, &extras
 	toWorld = o.Transform.Then(toWorld)
 	if extras.Group != nil {
-		s.Groups = append(s.Groups, LightGroup{Global: extras.Group.Global, Parent: group})
+		// As in POV-Ray, the outermost group decides, and lends none of its own lights to those within.
+		settings := *extras.Group
+		if group != 0 {
+			settings = s.Groups[group-1]
+		}
+		s.Groups = append(s.Groups, settings)
 		group = GroupID(len(s.Groups))
 		extras.GroupID = group
 	}
