@@ -11,8 +11,13 @@ import (
 // MaxPixels is the size of the largest picture that is read: 32,768 by 16,384.
 const MaxPixels = 1 << 29
 
-// maxPixelsPerByte is more than any of the formats packs into a byte of a file.
-const maxPixelsPerByte = 1 << 15
+// These are more pixels than a kind of compression packs into a byte of a file.
+const (
+	packedPlainly   = 8
+	packedInRuns    = 1 << 7
+	packedByDeflate = 1 << 11 // also as bytes; JPEG reaches less
+	packedAtMost    = 1 << 15 // with one bit a pixel, or with the pixels left out
+)
 
 var errShort = errors.New("the file is cut short")
 
@@ -77,13 +82,13 @@ func identify(data []byte) (Format, func([]byte) (*Bitmap, error)) {
 }
 
 // checkSize refuses a header's claim before anything of that size is allocated.
-func checkSize(width, height, fileSize int) error {
+func checkSize(width, height, fileSize, packing int) error {
 	switch {
 	case width <= 0 || height <= 0:
 		return fmt.Errorf("its size is %dx%d", width, height)
 	case width > MaxPixels/height:
 		return fmt.Errorf("its size is %dx%d, and the limit is %d pixels", width, height, MaxPixels)
-	case width*height/maxPixelsPerByte > fileSize:
+	case width*height/packing > fileSize:
 		return fmt.Errorf("%w: %d bytes cannot hold %dx%d pixels", errShort, fileSize, width, height)
 	}
 	return nil

@@ -109,7 +109,7 @@ func (p *exrPart) check(fileSize int) error {
 	if method := exrCompressions[p.compression]; method.unpack == nil {
 		return fmt.Errorf("%s compression is not supported; save it with ZIP or PIZ", method.name)
 	}
-	return cmp.Or(p.unsupported, checkSize(p.data.Dx(), p.data.Dy(), fileSize), checkSize(p.display.Dx(), p.display.Dy(), fileSize))
+	return cmp.Or(p.unsupported, checkSize(p.data.Dx(), p.data.Dy(), fileSize, packedByDeflate), checkSize(p.display.Dx(), p.display.Dy(), fileSize, packedAtMost))
 }
 
 func (p *exrPart) blockSize() image.Point {
@@ -130,10 +130,10 @@ func (p *exrPart) readBlock(chunk *cursor, number int, chosen []int, b *Bitmap) 
 	raw := chunk.take(chunk.int32())
 	block := exrBlock{p.channels, image.Rectangle{Min: corner, Max: corner.Add(step)}.Intersect(p.data)}
 	switch {
-	case !inPlace && !chunk.short, block.size()/maxPixelsPerByte > len(raw):
-		return errDamaged
 	case chunk.short:
 		return errShort
+	case !inPlace, block.size()/packedByDeflate > len(raw):
+		return errDamaged
 	case len(raw) < block.size():
 		var err error
 		if raw, err = exrCompressions[p.compression].unpack(raw, block); err != nil {

@@ -2,13 +2,20 @@ package film
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"image"
+	"image/gif"
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"golang.org/x/image/tiff"
 
 	"irradia/internal/geom"
 )
@@ -180,6 +187,7 @@ func TestBadFiles(t *testing.T) {
 		"hello":                                  "not an image",
 		"P6 100000 100000 255 ":                  "the limit is",
 		"P6 20000 20000 255 ":                    "cut short",
+		"#?RADIANCE\n\n-Y 900 +X 900\n":          "bytes cannot hold",
 		"P3 1 1 255 1 x 3":                       `got "x"`,
 		"#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n": "xyze",
 	} {
@@ -201,9 +209,22 @@ func FuzzDecode(f *testing.F) {
 	for _, c := range roundTrips {
 		f.Add(encoded(f, sample(9, 3), c.options))
 	}
-	for compression := range byte(len(exrCompressions)) {
-		data := encoded(f, NewImage(9, 3), Options{Format: EXR})
-		f.Add(bytes.Replace(data, []byte("\x01\x00\x00\x00\x03data"), append([]byte{1, 0, 0, 0, compression}, "data"...), 1))
+	var animation, scan bytes.Buffer
+	ramp := &image.Gray{Pix: []byte("a short ramp"), Stride: 4, Rect: image.Rect(0, 0, 4, 3)}
+	if err := cmp.Or(gif.Encode(&animation, ramp, &gif.Options{NumColors: 4}), tiff.Encode(&scan, ramp, nil)); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(animation.Bytes())
+	f.Add(scan.Bytes())
+	f.Add([]byte("P2 2 1 15 15 5\n"))
+	f.Add([]byte("\x00\x01\x09\x00\x00\x01\x00\x18\x00\x00\x00\x00\x02\x00\x01\x00\x08\x00RGB\x81\x00")) // TGA, with a palette and runs
+	written, _ := filepath.Glob("testdata/*.exr")                                                        // by oiiotool, with the compressions that we only read
+	for _, path := range written {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if b, err := Decode(data); err == nil {

@@ -29,7 +29,7 @@ func decodeHDR(data []byte) (*Bitmap, error) {
 	if _, err := fmt.Sscanf(string(line), "%cY %d %cX %d", &down, &height, &across, &width); err != nil {
 		return nil, fmt.Errorf("got %.40q, want a size such as \"-Y 480 +X 640\"", line)
 	}
-	if err := checkSize(width, height, len(data)); err != nil {
+	if err := checkSize(width, height, len(data), packedInRuns); err != nil {
 		return nil, err
 	}
 	b, row := newBitmap(width, height, 3, 32), make([][4]byte, width)

@@ -17,30 +17,34 @@ import (
 // This file holds the formats that Go's image libraries serve.
 
 func decodeJPEG(data []byte) (*Bitmap, error) {
-	return decodeWith(data, jpeg.DecodeConfig, jpeg.Decode)
+	return decodeWith(data, packedByDeflate, jpeg.DecodeConfig, jpeg.Decode)
 }
 
-func decodeGIF(data []byte) (*Bitmap, error) { return decodeWith(data, gif.DecodeConfig, gif.Decode) }
+func decodeGIF(data []byte) (*Bitmap, error) {
+	return decodeWith(data, packedAtMost, gif.DecodeConfig, gif.Decode)
+}
 
-func decodeBMP(data []byte) (*Bitmap, error) { return decodeWith(data, bmp.DecodeConfig, bmp.Decode) }
+func decodeBMP(data []byte) (*Bitmap, error) {
+	return decodeWith(data, packedPlainly, bmp.DecodeConfig, bmp.Decode)
+}
 
 func decodeTIFF(data []byte) (*Bitmap, error) {
-	return decodeWith(data, tiff.DecodeConfig, tiff.Decode)
+	return decodeWith(data, packedAtMost, tiff.DecodeConfig, tiff.Decode)
 }
 
-func decodeWith(data []byte, measure func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error)) (*Bitmap, error) {
+func decodeWith(data []byte, packing int, measure func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error)) (*Bitmap, error) {
 	config, err := measure(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(config.Width, config.Height, len(data)); err != nil {
+	if err := checkSize(config.Width, config.Height, len(data), packing); err != nil {
 		return nil, err
 	}
 	m, err := decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(m.Bounds().Dx(), m.Bounds().Dy(), len(data)); err != nil {
+	if err := checkSize(m.Bounds().Dx(), m.Bounds().Dy(), len(data), packing); err != nil {
 		return nil, err
 	}
 	return bitmapOf(m), nil

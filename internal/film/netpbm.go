@@ -48,7 +48,7 @@ func (t *netpbmText) size() (width, height int, err error) {
 	if height, err = t.number(); err != nil {
 		return 0, 0, err
 	}
-	return width, height, checkSize(width, height, len(*t))
+	return width, height, checkSize(width, height, len(*t), packedPlainly)
 }
 
 // binary returns the size bytes that follow the header's last line.

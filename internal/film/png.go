@@ -22,7 +22,7 @@ const (
 )
 
 func decodePNG(data []byte) (*Bitmap, error) {
-	b, err := decodeWith(data, png.DecodeConfig, png.Decode)
+	b, err := decodeWith(data, packedAtMost, png.DecodeConfig, png.Decode)
 	if err != nil {
 		return nil, err
 	}

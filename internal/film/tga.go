@@ -51,7 +51,7 @@ func decodeTGA(data []byte) (*Bitmap, error) {
 		return nil, err
 	}
 	width, height := int(h.Width), int(h.Height)
-	if err := checkSize(width, height, len(data)); err != nil {
+	if err := checkSize(width, height, len(data), packedInRuns); err != nil {
 		return nil, err
 	}
 	size, entrySize := (int(h.PixelBits)+7)/8, (int(h.MapBits)+7)/8

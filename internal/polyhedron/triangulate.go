@@ -149,10 +149,15 @@ func clipEars(nodes []*node) (triangles [][3]int32) {
 				clip(n)
 			}
 		}
-		if stuck { // the loop is flat or crosses itself
-			clip(slices.MinFunc(nodes, func(a, b *node) int {
+		if stuck { // the loop is flat or crosses itself; a long one loses several corners, or it would take very many rounds
+			flattest := slices.SortedStableFunc(slices.Values(nodes), func(a, b *node) int {
 				return cmp.Compare(math.Abs(turn(a.previous.at, a.at, a.next.at)), math.Abs(turn(b.previous.at, b.at, b.next.at)))
-			}))
+			})
+			for _, n := range flattest[:1+len(nodes)/64] {
+				if n.next != nil {
+					clip(n)
+				}
+			}
 		}
 		nodes = slices.DeleteFunc(nodes, func(n *node) bool { return n.next == nil })
 	}

@@ -12,8 +12,9 @@ import (
 	"irradia/internal/files"
 )
 
-// maxUnbacked limits accessors with no data behind them, whose count the file's size does not bound.
-const maxUnbacked = 1 << 24
+// Accessors may share their data, or have none, so a small file could describe
+// more than any machine holds. It gets so many items, and more for each byte.
+const freeItems, itemsPerByte = 1 << 22, 16
 
 var (
 	errShort = errors.New("the file is cut short")
@@ -28,11 +29,14 @@ func unpack(data []byte) (text, binary []byte, err error) {
 	if !bytes.HasPrefix(data, []byte(containerMagic)) {
 		return bytes.TrimPrefix(data, []byte("\ufeff")), nil, nil
 	}
-	if len(data) < headerSize || int64(little.Uint32(data[8:])) > int64(len(data)) {
+	if len(data) < headerSize {
 		return nil, nil, errShort
 	}
 	if version := little.Uint32(data[4:]); version != 2 {
 		return nil, nil, fmt.Errorf("it is glTF %d, and only glTF 2 is supported", version)
+	}
+	if int64(little.Uint32(data[8:])) > int64(len(data)) {
+		return nil, nil, errShort
 	}
 	for rest := data[headerSize:]; len(rest) >= chunkHeaderSize && binary == nil; {
 		size, kind := little.Uint32(rest), string(rest[4:chunkHeaderSize])
@@ -64,13 +68,28 @@ func locate(uri string) (data []byte, name string) {
 	return nil, uri
 }
 
+// file reads a file once, however many buffers name it.
+func (r *reader) file(name string) []byte {
+	if _, known := r.files[name]; !known {
+		r.files[name] = must(r.source.Open(name, files.Data))
+		r.credit += itemsPerByte * int64(len(r.files[name]))
+	}
+	return r.files[name]
+}
+
+func (r *reader) spend(items int) {
+	if r.credit -= int64(items); r.credit < 0 {
+		fail("its meshes and animations have more than %d items for each byte of data", itemsPerByte)
+	}
+}
+
 func (r *reader) buffer(index int) []byte {
 	return once(r, "buffer", index, func() []byte {
 		b, data := at(r.Buffers, index, "buffer"), r.binary
 		if b.URI != "" {
 			var name string
 			if data, name = locate(b.URI); name != "" {
-				data = must(r.source.Open(name, files.Data))
+				data = r.file(name)
 			}
 		}
 		if int64(len(data)) < int64(b.ByteLength) {
@@ -100,6 +119,7 @@ func (r *reader) walk(numbers run, count uint32, width int, normalized bool, vis
 	if count > 0 && int64(numbers.ByteOffset)+int64(count-1)*int64(stride)+int64(size*width) > int64(len(data)) {
 		fail("an accessor reaches past the end of buffer view %d", *numbers.BufferView)
 	}
+	r.spend(int(count))
 	value := make([]float64, width)
 	for i := range int(count) {
 		for c := range value {
@@ -139,13 +159,11 @@ func items[T any](r *reader, index, least int, convert func([]float64) T) []T {
 		fail("accessor %d has the type %.20q, want %d components", index, a.Type, least)
 	}
 	var list []T
-	switch {
-	case a.BufferView != nil:
+	if a.BufferView != nil {
 		list = make([]T, 0, min(int(a.Count), len(r.view(*a.BufferView))))
 		r.walk(a.run, a.Count, width, a.Normalized, func(_ int, value []float64) { list = append(list, convert(value)) })
-	case a.Count > maxUnbacked:
-		fail("accessor %d claims %d items, and has no data", index, a.Count)
-	default:
+	} else {
+		r.spend(int(a.Count))
 		list = make([]T, a.Count)
 	}
 	if s := a.Sparse; s != nil {

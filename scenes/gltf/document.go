@@ -43,7 +43,7 @@ var little = binary.LittleEndian
 
 type document struct {
 	Asset struct {
-		Version   string `json:"version"`
+		Version   any    `json:"version"` // a number in some files of glTF 1
 		Generator string `json:"generator,omitempty"`
 	} `json:"asset"`
 	ExtensionsUsed     []string `json:"extensionsUsed,omitempty"`

@@ -26,6 +26,8 @@ type reader struct {
 	document
 	source *model.Source
 	binary []byte
+	files  map[string][]byte
+	credit int64 // how many more items may be read
 	made   map[madeKey]any
 	nodes  map[int]*model.Node
 }
@@ -76,7 +78,9 @@ func Read(source *model.Source) (m *model.Model, err error) {
 			panic(value)
 		}
 	}()
-	r := &reader{source: source, made: map[madeKey]any{}, nodes: map[int]*model.Node{}}
+	r := &reader{
+		source: source, files: map[string][]byte{}, credit: freeItems + itemsPerByte*source.Size, made: map[madeKey]any{}, nodes: map[int]*model.Node{},
+	}
 	r.parse()
 	m = &model.Model{}
 	main := r.mainScene()
@@ -98,7 +102,7 @@ func (r *reader) parse() {
 	text, binary, err := unpack(data.Bytes())
 	check(err)
 	r.binary, err = binary, json.Unmarshal(text, &r.document)
-	if version := r.Asset.Version; version != "" && !strings.HasPrefix(version, "2") {
+	if version := fmt.Sprint(r.Asset.Version); r.Asset.Version != nil && !strings.HasPrefix(version, "2") {
 		fail("it is glTF %.10s, and only glTF 2 is supported", version)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -109,7 +113,7 @@ func (r *reader) parse() {
 		fail("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	}
 	check(err)
-	if r.Asset.Version == "" {
+	if r.Asset.Version == nil {
 		fail("it is not glTF: there is no asset.version")
 	}
 	for _, name := range r.ExtensionsRequired {

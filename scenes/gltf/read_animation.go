@@ -54,6 +54,9 @@ func (r *reader) track(s *animationSampler, width int) (track model.Track) {
 	if len(times) == 0 || len(values) != perKey*len(times) {
 		fail("an animation has %d values for %d times", len(values), len(times))
 	}
+	if perKey == 3 {
+		r.spend(splineSteps * len(times))
+	}
 	for i := range times {
 		key := model.Key{Time: times[i][0], Value: values[perKey*i+perKey/2]}
 		switch {
@@ -70,13 +73,14 @@ func (r *reader) track(s *animationSampler, width int) (track model.Track) {
 	return track
 }
 
+const splineSteps = 16
+
 // appendSpline adds keys along the Hermite curve from the track's end up to the next key.
 func appendSpline(track model.Track, leaving, arriving [4]float64, next model.Key, rotation bool) model.Track {
-	const steps = 16
 	from := track[len(track)-1]
 	span := next.Time - from.Time
-	for i := 1; i < steps; i++ {
-		t := float64(i) / steps
+	for i := 1; i < splineSteps; i++ {
+		t := float64(i) / splineSteps
 		key, size := model.Key{Time: geom.Lerp(from.Time, next.Time, t)}, 0.0
 		for c := range key.Value {
 			key.Value[c] = geom.Lerp(from.Value[c], next.Value[c], geom.Smoothstep(t)) + span*t*(1-t)*((1-t)*leaving[c]-t*arriving[c])

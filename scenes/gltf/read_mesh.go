@@ -23,6 +23,7 @@ func (r *reader) mesh(index int) *model.Mesh {
 			r.source.Notes.Add("left out: morph targets")
 		}
 		part := &model.Part{Positions: r.vectors(positions)}
+		r.spend(len(part.Positions) / 16) // they may be shared, and are then only looked over
 		r.dress(part, p)
 		for _, length := range []int{len(part.Normals), len(part.Colors), len(part.UVs)} {
 			if length > 0 && length != len(part.Positions) {
@@ -97,6 +98,7 @@ func (r *reader) faces(p primitive, mesh, vertices int) [][3]int32 {
 			return int32(v[0])
 		})
 	} else {
+		r.spend(vertices)
 		for i := range int32(vertices) {
 			corners = append(corners, i)
 		}

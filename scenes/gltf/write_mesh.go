@@ -90,7 +90,8 @@ func (w *writer) shape(p *model.Part) primitive {
 }
 
 func (w *writer) material(m *model.Material) material {
-	made := material{Name: m.Name, DoubleSided: true, EmissionMap: w.texture(m.EmissionMap), Extensions: map[string]materialExtension{}}
+	solid := m.Transmission > 0 && m.IOR > 1 && !m.Unlit
+	made := material{Name: m.Name, DoubleSided: !solid, EmissionMap: w.texture(m.EmissionMap), Extensions: map[string]materialExtension{}}
 	color := model.Channels(m.Color.Map(unit))
 	if made.PBR.ColorMap = w.texture(m.ColorMap); m.ColorMap != nil {
 		color = model.Channels(geom.Grey(1))
@@ -114,7 +115,7 @@ func (w *writer) material(m *model.Material) material {
 	extend(m.Specular < 1, specular, materialExtension{Specular: m.Specular})
 	extend(m.Transmission > 0, transmission, materialExtension{Transmission: m.Transmission})
 	extend(m.Transmission > 0, refractiveIndex, materialExtension{IOR: &m.IOR})
-	extend(m.Transmission > 0 && m.IOR > 1, volume, materialExtension{Thickness: 1})
+	extend(solid, volume, materialExtension{Thickness: 1})
 	return made
 }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -159,8 +160,14 @@ func reversed(faces [][3]int32) [][3]int32 {
 	return out
 }
 
+// maxCorners limits a polygon, since the time for one that crosses itself grows with the square of its corners.
+const maxCorners = 50_000
+
 // AddPolygon adds the triangles of a polygon, which need not be convex or quite flat.
-func (p *Part) AddPolygon(corners []int32) {
+func (p *Part) AddPolygon(corners []int32) error {
+	if len(corners) > maxCorners {
+		return fmt.Errorf("got a face of %d corners, want at most %d", len(corners), maxCorners)
+	}
 	at := func(i int) geom.Vec { return Widen(p.Positions[corners[i%len(corners)]]) }
 	var normal geom.Vec
 	for i := 2; i < len(corners) && len(corners) > 3; i++ {
@@ -174,7 +181,7 @@ func (p *Part) AddPolygon(corners []int32) {
 		for i := 2; i < len(corners); i++ {
 			p.Faces = append(p.Faces, [3]int32{corners[0], corners[i-1], corners[i]})
 		}
-		return
+		return nil
 	}
 	border := make([]polyhedron.Edge, len(corners))
 	for i := range corners {
@@ -184,6 +191,7 @@ func (p *Part) AddPolygon(corners []int32) {
 	p.Faces = append(p.Faces, polyhedron.Triangulate(border, func(i int32) geom.Vec2 {
 		return geom.Vec2{X: Widen(p.Positions[i]).Dot(u), Y: Widen(p.Positions[i]).Dot(v)}
 	})...)
+	return nil
 }
 
 // A Numbering gives equal values one number, in the order in which they come.

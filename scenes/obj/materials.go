@@ -35,10 +35,14 @@ func (r *reader) libraries(s *statement) error {
 }
 
 func (r *reader) library(name string) error {
+	if r.read[name] { // some programs name it before every object
+		return nil
+	}
 	data, err := r.source.Open(name, files.Data)
 	if err != nil {
 		return err
 	}
+	r.read[name] = true
 	m := &model.Material{}
 	var glasses []*model.Material
 	err = eachStatement(bytes.NewReader(data), func(s *statement) error {

@@ -30,6 +30,7 @@ type builder struct {
 type reader struct {
 	source    *model.Source
 	materials map[string]*model.Material
+	read      map[string]bool // libraries
 
 	lists  [3][][3]float32 // in the order of a corner
 	colors [][3]float32    // of the first positions
@@ -42,7 +43,9 @@ type reader struct {
 
 // Read makes a mesh of each object or group.
 func Read(source *model.Source) (*model.Model, error) {
-	r := &reader{source: source, materials: map[string]*model.Material{}, builders: map[style]*builder{}, style: style{mesh: source.Name}}
+	r := &reader{
+		source: source, materials: map[string]*model.Material{}, read: map[string]bool{}, builders: map[style]*builder{}, style: style{mesh: source.Name},
+	}
 	if err := eachStatement(source, r.statement); err != nil {
 		return nil, err
 	}
@@ -151,8 +154,7 @@ func (r *reader) face(words []string) error {
 			b.part.Positions = append(b.part.Positions, r.lists[0][c[0]])
 		}
 	}
-	b.part.AddPolygon(r.polygon)
-	return nil
+	return b.part.AddPolygon(r.polygon)
 }
 
 func (r *reader) builder(first corner) *builder {

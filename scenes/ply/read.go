@@ -218,7 +218,9 @@ func (r *reader) assemble() (*model.Part, error) {
 				corners[i] = r.copyCorner(part, corner, face)
 			}
 		}
-		part.AddPolygon(corners)
+		if err := part.AddPolygon(corners); err != nil {
+			return nil, fmt.Errorf("face %d: %w", face+1, err)
+		}
 		rest = rest[1+len(corners):]
 	}
 	return part, nil
