@@ -11,92 +11,59 @@ import (
 // A glint is a place where a ray found something much brighter than the rest.
 type glint struct {
 	point     geom.Vec
+	distance  float64 // from where it was seen
 	blur      float64 // how far the bright thing may extend around point unseen
 	luminance float64
-	weight    float64 // its part in the light of the records
+	weight    float64 // its part in the light of the surveyed sites
 }
 
-const maxTargets = 16
+const maxTargets = 32
 
-// findTargets bounds glints. Usual is the luminance of the rest of the scene,
-// and targets that weigh less than negligible are left out.
+// findClouds parts glints into the clouds that need the fewest rays. Those that
+// weigh less than negligible are left out.
 //
-// Each band of luminance is bounded by itself, so the glare beside a lamp gets
-// nested targets, with the rays densest at its core.
-func findTargets(glints []glint, usual, negligible float64) (targets []target) {
-	const bandRatio, perBand, maxGlints = 24, 8, 512
+// Each band of luminance is parted by itself, so the glare beside a lamp gets
+// nested clouds, with the rays densest at its core.
+func findClouds(glints []glint, negligible float64) (clouds []cloud) {
+	bandRatio := tune("band", 24)
 	slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.luminance, b.luminance) })
 	for len(glints) > 0 {
 		n := slices.IndexFunc(glints, func(g glint) bool { return g.luminance > bandRatio*glints[0].luminance })
 		if n < 0 {
 			n = len(glints)
 		}
-		band := thinned(glints[:n], maxGlints)
-		for range min(perBand, (maxTargets-len(targets)+1)/2) {
-			c := densest(band, negligible)
-			if c.weight == 0 {
-				break
-			}
-			band = slices.DeleteFunc(band, func(g glint) bool { return g.point.Sub(c.center).Len() <= c.radius })
-			targets = append(targets, target{c.center, c.radius, c.luminance / usual})
-		}
-		glints = glints[n:]
+		found, _ := part(thinned(glints[:n]), negligible, maxCuts)
+		clouds, glints = append(clouds, found...), glints[n:]
 	}
-	return targets
+	slices.SortStableFunc(clouds, func(a, b cloud) int { return cmp.Compare(b.weight, a.weight) })
+	clouds = slices.DeleteFunc(clouds, func(c cloud) bool { return c.weight < negligible })
+	return clouds[:min(len(clouds), maxTargets)]
 }
 
-// A cluster is a sphere around some glints.
-type cluster struct {
-	center            geom.Vec
-	radius            float64
-	weight, luminance float64
-}
+const maxCuts = 7
 
-// worth grows while a sphere takes in more of one patch, and falls once it only takes in strays.
-func (c *cluster) worth() float64 {
-	if c.weight == 0 {
-		return 0
+// part cuts glints in two, again and again, and keeps the cuts that pay in the end.
+func part(glints []glint, negligible float64, cuts int) (clouds []cloud, cost float64) {
+	const fewest = 8
+	toll := tune("toll", 1.03) // for the time that one more target takes
+	var whole cloud
+	for i := range glints {
+		whole.add(&glints[i])
 	}
-	return c.weight / (c.radius * math.Sqrt(c.radius))
-}
-
-// densest returns the cluster of most worth that weighs at least least, or the zero cluster.
-func densest(glints []glint, least float64) (best cluster) {
-	const starts, shifts = 16, 3
-	byDistance := slices.Clone(glints)
-	for i := 0; i < len(glints); i += 1 + len(glints)/starts {
-		center := glints[i].point
-		for range shifts {
-			var c cluster
-			if c, center = around(byDistance, center, least); c.worth() > best.worth() {
-				best = c
-			}
+	if cuts > 0 && len(glints) >= fewest && whole.weight > 2*negligible {
+		low, high := bestCut(glints)
+		lows, lowCost := part(low, negligible, cuts-1)
+		highs, highCost := part(high, negligible, cuts-1)
+		if cost := (lowCost + highCost) * toll; cost < whole.cost() {
+			return append(lows, highs...), cost
 		}
 	}
-	return best
+	return []cloud{whole}, whole.cost()
 }
 
-// around returns the best cluster with the given centre, and the middle of its glints. It reorders them.
-func around(glints []glint, center geom.Vec, least float64) (best cluster, middle geom.Vec) {
-	slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.point.Sub(center).Len2(), b.point.Sub(center).Len2()) })
-	c, box, blur := cluster{center: center}, geom.EmptyBox(), math.Inf(1)
-	middle = center
-	for i, g := range glints {
-		c.weight += g.weight
-		c.luminance += float64((g.luminance - c.luminance) * (g.weight / c.weight))
-		box, blur = box.Extend(g.point), min(blur, g.blur)
-		// The fewer the glints, the further the thing may reach beyond them.
-		few := 1 / math.Sqrt(float64(i+1))
-		c.radius = float64(g.point.Sub(center).Len()*(1+few)) + float64(blur*few)
-		if c.weight >= least && c.worth() > best.worth() {
-			best, middle = c, box.Center()
-		}
-	}
-	return best, middle
-}
-
-// thinned returns about limit of the glints, evenly chosen, with the weight of all.
-func thinned(glints []glint, limit int) (kept []glint) {
+// thinned returns an even choice of glints that is quick to sort, with the weight of all.
+func thinned(glints []glint) (kept []glint) {
+	const limit = 1024
 	for group := range slices.Chunk(glints, (len(glints)+limit-1)/limit) {
 		g := group[0]
 		for _, other := range group[1:] {
@@ -105,4 +72,71 @@ func thinned(glints []glint, limit int) (kept []glint) {
 		kept = append(kept, g)
 	}
 	return kept
+}
+
+// bestCut returns the two sides of the cheapest cut across an axis. Neither is nearly empty.
+func bestCut(glints []glint) (low, high []glint) {
+	least, margin := math.Inf(1), 1+len(glints)/16
+	low, high = glints[:margin], glints[margin:]
+	costAfter := make([]float64, len(glints))
+	for axis := range 3 {
+		sorted := slices.Clone(glints)
+		slices.SortFunc(sorted, func(a, b glint) int { return cmp.Compare(a.point.Axis(axis), b.point.Axis(axis)) })
+		var before, after cloud
+		for i := len(sorted) - 1; i > 0; i-- {
+			after.add(&sorted[i])
+			costAfter[i] = after.cost()
+		}
+		for cut := 1; cut <= len(sorted)-margin; cut++ {
+			before.add(&sorted[cut-1])
+			if cost := before.cost() + costAfter[cut]; cost < least && cut >= margin {
+				low, high, least = sorted[:cut], sorted[cut:], cost
+			}
+		}
+	}
+	return low, high
+}
+
+// A cloud holds the moments of glints, as means by weight.
+type cloud struct {
+	count, weight             float64
+	center                    geom.Vec
+	squares, products         geom.Vec // the covariance: xx, yy, zz and yz, zx, xy
+	luminance, nearness, blur float64
+}
+
+func (c *cloud) add(g *glint) {
+	c.count, c.weight = c.count+1, c.weight+g.weight
+	share, d := g.weight/c.weight, g.point.Sub(c.center)
+	c.center = c.center.AddScaled(d, share)
+	c.squares = c.squares.AddScaled(d.Mul(d), share).Scale(1 - share)
+	c.products = c.products.AddScaled(geom.V(d.Y*d.Z, d.Z*d.X, d.X*d.Y), share).Scale(1 - share)
+	c.luminance, c.nearness, c.blur = geom.Lerp(c.luminance, g.luminance, share), geom.Lerp(c.nearness, 1/g.distance, share), geom.Lerp(c.blur, g.blur, share)
+}
+
+// ellipsoid returns the map from the unit ball to a shape that holds what the glints lie on.
+func (c *cloud) ellipsoid() geom.Affine {
+	thinnest := 0.004 // of the variance, which keeps the shape from being flat
+	deviations := tSigma // the corners of an even rectangle lie at 2.45
+	// The fewer the glints, the further the thing may reach beyond them.
+	slack := float64(thinnest*(c.squares.X+c.squares.Y+c.squares.Z)) + geom.Square(c.blur/deviations)/c.count
+	scale := geom.Square(deviations * (1 + 2/c.count))
+	s, p := c.squares.Add(geom.Splat(slack)).Scale(scale), c.products.Scale(scale)
+
+	// The Cholesky factor of that covariance.
+	x := geom.V(s.X, p.Z, p.Y).Scale(1 / math.Sqrt(s.X))
+	y := geom.V(0, s.Y-geom.Square(x.Y), p.X-float64(x.Y*x.Z))
+	y = y.Scale(1 / math.Sqrt(y.Y))
+	z := geom.V(0, 0, math.Sqrt(s.Z-geom.Square(x.Z)-geom.Square(y.Z)))
+	return geom.Affine{X: x, Y: y, Z: z, Offset: c.center}
+}
+
+var tSigma = tune("sigma", 2.2)
+
+// cost is in proportion to the rays that the cloud needs: the root of the
+// solid angle of its ellipsoid times the variance that it holds.
+func (c *cloud) cost() float64 {
+	e := c.ellipsoid()
+	area := math.Sqrt(e.X.Cross(e.Y).Len2() + e.Y.Cross(e.Z).Len2() + e.Z.Cross(e.X).Len2())
+	return float64(math.Sqrt(area*c.weight*c.luminance) * c.nearness)
 }

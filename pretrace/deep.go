@@ -18,7 +18,7 @@ const (
 )
 
 // hitSpread is the size of the detail that matters at a hit, over the length of its ray.
-var hitSpread, tWithin, tBar = tune("spread", 0.3), tune("within", 1.5), tune("bar", 0.3)
+var hitSpread, tWithin, tBar = tune("spread", 0.18), tune("within", 1.3), tune("bar", 0.3)
 
 // grainAt is the size of the detail that matters at the hit of a ray from a
 // place where the finest that shows is finest. Between surfaces that face each other
@@ -41,6 +41,7 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 		first := len(t.sites)
 		var probes []probe
 		probes, err = t.seed(ctx, m, seen, rays, demand)
+		if depth == 0 { lamps, _ := t.nearLamps(ctx, m); probes = append(probes, lamps...) }
 		for spacing := t.MinReach * tune("dstart", 3.2); err == nil && len(probes) > 0 && spacing > t.MinReach*0.5; spacing /= 2 {
 			probes, err = t.wave(ctx, m, probes, spacing)
 		}
@@ -141,7 +142,7 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 	eachFan := func(body func(g *gatherer, i int)) error {
 		return m.each(ctx, len(terms), func(g *gatherer, i int) {
 			if s := p.deep.sites[i]; len(terms[i]) > 0 {
-				g.fan.spread(&sites.Records[i], s.table, s.aims)
+				g.fan.spread(&sites.Records[i], s.seed, s.table, s.aims)
 				body(g, i)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 
 	"irradia/cache"
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
 )
 
 // A fan is the rays of one gather: a table over the hemisphere, and after it
@@ -19,6 +20,7 @@ type fan struct {
 type ray struct {
 	dir   geom.Vec
 	share float64
+	nearness float64 // 1 over the distance of a target that it points at; 0 for none
 }
 
 // An aim spends a table of rays on a target.
@@ -27,42 +29,39 @@ type aim struct {
 	table  *table
 }
 
-// A cone is an aim as seen from one place.
-type cone struct {
-	axis     geom.Vec
-	depth    float64 // 1 - cos of its half angle
-	distance float64 // to the target
-	table    *table
-	first    int // its first ray in the fan
-}
-
 // spread lays out the rays for a record, whose tangents set the turn of the tables.
-func (f *fan) spread(r *cache.Record, whole *table, aims []aim) {
+// The seed moves all points within their rings, so that no direction is favoured.
+func (f *fan) spread(r *cache.Record, seed sampling.Seed, whole *table, aims []aim) {
 	f.table, f.cones, f.rays = whole, f.cones[:0], f.rays[:0]
 	frame := geom.Affine{X: r.Light.U, Y: r.Light.V, Z: r.Normal}
+	outward := seed.Vec2().X
 	share := 1 / float64(len(whole.points))
 	for _, p := range whole.points {
-		f.rays = append(f.rays, ray{frame.Dir(p), share})
+		area := p.inside + float64(outward*share)
+		radius := math.Sqrt(area)
+		f.rays = append(f.rays, ray{dir: frame.Dir(geom.V(p.cos*radius, p.sin*radius, math.Sqrt(1-area))), share: share})
 	}
 	for _, a := range aims {
 		c := a.target.coneFrom(r.Point)
 		c.table, c.first = a.table, len(f.rays)
 		f.cones = append(f.cones, c)
-		f.spreadCone(&c, r)
+		f.spreadCone(&c, r, outward/float64(len(c.table.points)))
 	}
 	if len(aims) > 0 {
 		f.balance(r.Normal)
 	}
 }
 
-func (f *fan) spreadCone(c *cone, r *cache.Record) {
+func (f *fan) spreadCone(c *cone, r *cache.Record, outward float64) {
 	// The shortest turn from the normal to the axis carries the tangents along, with no seam.
-	half := c.axis.Add(r.Normal).Unit()
-	frame := geom.Affine{X: r.Light.U.Reflect(half), Y: r.Light.V.Reflect(half), Z: c.axis}
+	half := c.axis.AddScaled(r.Normal, math.Copysign(1, c.axis.Dot(r.Normal))).Unit()
+	shape := &c.shape.Forward
+	frame := geom.Affine{X: shape.Dir(r.Light.U.Reflect(half)), Y: shape.Dir(r.Light.V.Reflect(half)), Z: shape.Dir(c.axis)}
 	for _, p := range c.table.points {
-		drop := float64((1 - geom.Square(p.Z)) * c.depth)
-		local := p.Scale(math.Sqrt(c.depth*(2-drop))).WithAxis(2, 1-drop)
-		f.rays = append(f.rays, ray{dir: frame.Dir(local)})
+		drop := float64((p.inside + outward) * c.depth)
+		radius := math.Sqrt(drop * (2 - drop))
+		local := geom.V(p.cos*radius, p.sin*radius, 1-drop)
+		f.rays = append(f.rays, ray{dir: frame.Dir(local).Unit()})
 	}
 }
 
@@ -79,8 +78,11 @@ func (f *fan) balance(normal geom.Vec) {
 		}
 		density := float64(float64(len(f.table.points)) * cos) // π times the rays per steradian
 		for j := range f.cones {
-			if c := &f.cones[j]; c.holds(r.dir) {
-				density += float64(len(c.table.points)) / (2 * c.depth)
+			if c := &f.cones[j]; r.dir.Sub(c.toward).Len2() <= c.bound {
+				if aimed := c.density(r.dir); aimed > 0 {
+					density += float64(float64(len(c.table.points)) * aimed)
+					r.nearness = 1 / c.distance
+				}
 			}
 		}
 		r.share = cos / density
@@ -90,5 +92,3 @@ func (f *fan) balance(normal geom.Vec) {
 		f.rays[i].share /= total
 	}
 }
-
-func (c *cone) holds(dir geom.Vec) bool { return dir.Sub(c.axis).Len2() < 2*c.depth }

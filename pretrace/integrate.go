@@ -108,20 +108,15 @@ func (f *fan) slideOfTargets(light *cache.Light, seen []sighting, brightness flo
 	for i := range f.rays {
 		r, s := &f.rays[i], &seen[i]
 		luminance := s.radiance.Luminance()
-		if luminance <= bright {
+		if luminance <= bright || r.nearness == 0 {
 			continue
 		}
-		for j := range f.cones {
-			if c := &f.cones[j]; c.holds(r.dir) {
-				excess := s.radiance.Scale(1 - bright/luminance)
-				s.radiance = s.radiance.Sub(excess)
-				pull := 3 * r.share / c.distance
-				light.Slide[0] = light.Slide[0].AddScaled(excess, pull*r.dir.Dot(light.U))
-				light.Slide[1] = light.Slide[1].AddScaled(excess, pull*r.dir.Dot(light.V))
-				curvature += float64((luminance - bright) * pull / c.distance)
-				break
-			}
-		}
+		excess := s.radiance.Scale(1 - bright/luminance)
+		s.radiance = s.radiance.Sub(excess)
+		pull := 3 * r.share * r.nearness
+		light.Slide[0] = light.Slide[0].AddScaled(excess, pull*r.dir.Dot(light.U))
+		light.Slide[1] = light.Slide[1].AddScaled(excess, pull*r.dir.Dot(light.V))
+		curvature += float64((luminance - bright) * pull * r.nearness)
 	}
 	return curvature
 }

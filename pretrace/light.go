@@ -102,7 +102,7 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	s := siteAt(at, peg.seed())
 	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
 	if tSpot>0 {rays=tableNear(tSpot); g.grain=from.stage.Footprint(at)*tGrain}
-	g.fan.spread(&s.record, rays, aimsFor(&s.record, from.targets, len(rays.points)))
+	g.fan.spread(&s.record, s.seed, rays, aimsFor(&s.record, from.targets, len(rays.points)))
 	bounces := from.stage.Radiosity.Bounces
 	for ray := range g.fan.rays {
 		g.follow(at, ray, s.seed, from.deep.sites, bounces)

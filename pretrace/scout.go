@@ -18,7 +18,7 @@ func (g *gatherer) scout(m *moment, s *site, errorBound float64) {
 	if !ok {
 		return
 	}
-	g.fan.spread(&r, tableNear(scoutRays), nil)
+	g.fan.spread(&r, s.seed, tableNear(scoutRays), nil)
 	nearness := 0.0
 	var hit scenes.Hit
 	for i := range g.fan.rays {

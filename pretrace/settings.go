@@ -34,7 +34,7 @@ func Preset(quality Quality) Settings {
 	case Best:
 		return Settings{Rays: 1024, ErrorBound: 0.5, Coverage: 1.5, MinReach: 4, MaxReach: 32, DeepRays: 512}
 	}
-	return Settings{Rays: int(tune("rays",256)), ErrorBound: tune("a",1), Coverage: tune("cov",1.1), MinReach: tune("min",5), MaxReach: tune("max",48), DeepRays: int(tune("dr",128))}
+	return Settings{Rays: int(tune("rays",256)), ErrorBound: tune("a",1), Coverage: tune("cov",1.1), MinReach: tune("min",5), MaxReach: tune("max",48), DeepRays: int(tune("dr",160))}
 }
 
 // Honour raises s wherever a scene's radiosity block asks for more. r may be nil.
@@ -62,7 +62,7 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 func (s *Settings) deep() Settings {
 	return Settings{
 		Rays:       s.DeepRays,
-		ErrorBound: tune("db", 1.5),
+		ErrorBound: tune("db", 1.1),
 		Coverage:   tune("dc", 0.3),
 		MinReach:   s.MinReach * tune("dm", 3),
 		MaxReach:   s.MinReach * tune("dm", 3)*tune("dmax", 3),

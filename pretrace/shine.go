@@ -11,29 +11,53 @@ import (
 	"irradia/scenes"
 )
 
-// shine follows rays from the lights, to find bright spots that are too small
-// for a sweep to hit: the wall a finger's width from a lamp, a narrow beam.
-// Each glint weighs what it adds to the mean luminance at one of the sites.
-func (m *moment) shine(ctx context.Context, sites []*site, rays int, bright float64) ([]glint, error) {
+// A landing is where a ray from a light first meets a surface.
+type landing struct {
+	hit    scenes.Hit
+	dir    geom.Vec
+	length float64 // +Inf for light from far away
+	power  float64 // luminance, in watts
+	seed   sampling.Seed
+}
+
+// shine follows rays from the lights into a room, and calls land for each that meets something.
+func (m *moment) shine(ctx context.Context, room geom.Box, rays int, land func(g *gatherer, i int, l *landing)) error {
 	sources := m.stage.Scene.Lights
-	if len(sources) == 0 || len(sites) == 0 {
-		return nil, nil
-	}
-	room := geom.EmptyBox()
-	for _, s := range sites {
-		room = room.Union(geom.BoxAround(s.record.Point, s.record.Reach))
+	if len(sources) == 0 || room.Empty() {
+		return nil
 	}
 	ball := lights.BallAround(room)
 	perLight := float64(rays) / float64(len(sources))
-	glints := make([]glint, rays)
-	err := m.each(ctx, rays, func(g *gatherer, i int) {
+	return m.each(ctx, rays, func(g *gatherer, i int) {
 		seed, index := sampling.Seed(0).With(uint64(i%len(sources))), uint32(i/len(sources))
 		photon := sources[i%len(sources)].Emitter.Emit(ball, sampling.Sobol(index, seed), sampling.Sobol(index, seed.With(0)))
-		var hit scenes.Hit
-		if photon.Power.Luminance() > 0 && m.stage.World.Intersect(photon.Ray, math.Inf(1), scenes.NoRadiosity, &hit) {
-			witness := sites[int(seed.With(uint64(i)).Float()*float64(len(sites)))]
-			glints[i] = g.glimpse(m, witness, &hit, photon.Power.Luminance()/perLight)
+		l := landing{dir: photon.Ray.Dir, power: photon.Power.Luminance() / perLight, seed: seed.With(uint64(i))}
+		g.tracer.Rays++
+		if l.power > 0 && m.stage.World.Intersect(photon.Ray, math.Inf(1), scenes.NoRadiosity, &l.hit) {
+			l.length = l.hit.T + photon.Behind
+			land(g, i, &l)
 		}
+	})
+}
+
+// nearLamps returns probes where the lights' rays land. A shade or a wall beside
+// a lamp passes on the light of a whole room, and needs records that no camera asks for.
+func (t *tier) nearLamps(ctx context.Context, m *moment) ([]probe, error) {
+	demand := tune("ldemand", 0.1)
+	probes := make([]probe, shineRays)
+	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
+		probes[i] = probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * tune("lspread", 0.3) / t.MinReach, demand: demand}
+	})
+	return slices.DeleteFunc(probes, func(p probe) bool { return !(p.dot > 0 && p.dot < math.MaxFloat32) }), err
+}
+
+// glimpses finds bright spots that are too small for a sweep to hit: the wall
+// a finger's width from a lamp, a narrow beam. Each glint weighs what it adds
+// to the mean luminance at one of the sites.
+func (m *moment) glimpses(ctx context.Context, sites []*site, rays int, bright float64) ([]glint, error) {
+	glints := make([]glint, rays)
+	err := m.shine(ctx, roomOf(sites), rays, func(g *gatherer, i int, l *landing) {
+		glints[i] = g.glimpse(m, sites[int(l.seed.Float()*float64(len(sites)))], &l.hit, l.power)
 	})
 	return slices.DeleteFunc(glints, func(g glint) bool { return !(g.luminance > bright && g.weight > 0) }), err
 }
@@ -54,5 +78,5 @@ func (g *gatherer) glimpse(m *moment, witness *site, hit *scenes.Hit, power floa
 	luminance := sample.Light.Luminance()
 	area := power * albedo / (math.Pi * luminance)
 	share := area * dir.Dot(from.Normal) * math.Abs(dir.Dot(hit.Normal)) / (math.Pi * distance * distance)
-	return glint{point: hit.Point, blur: math.Sqrt(area), luminance: luminance, weight: luminance * share}
+	return glint{point: hit.Point, distance: distance, blur: math.Sqrt(area), luminance: luminance, weight: luminance * share}
 }

@@ -81,7 +81,7 @@ func (p *span) planTop(ctx context.Context) error {
 		}
 	}
 	if err := p.top.freeze(ctx, p.moments[0]); err != nil { return err }
-	for i:=range p.top.frozen.Records {p.top.frozen.Records[i].Reach*=tune("widen",1)}
+	for i:=range p.top.frozen.Records {p.top.frozen.Records[i].Reach*=tune("widen",1.3)}
 	p.top.frozen = cache.Freeze(p.top.frozen.Records)
 	for range int(tune("touch",0)) {
 	deep, _ := p.deepLight(ctx, p.moments[0])

@@ -2,11 +2,12 @@ package pretrace
 
 import (
 	"context"
-"fmt"
+	"fmt"
 	"math"
 	"slices"
 
 	"irradia/internal/geom"
+	"irradia/trace"
 )
 
 const (
@@ -14,19 +15,25 @@ const (
 	surveyRays  = 96
 	shineRays   = 4096
 
-	// glare is how many times brighter than the mean of the direct light a ray must be to be a glint.
-	glare = 5
+	// darkShare of the mean of the direct light is where errors no longer show.
+	darkShare = 0.1
+)
+
+var (
+	// glare is how many times brighter than that mean a ray must be to be a glint.
+	glare = tune("glare", 5)
 	// afterglow is about how many times that mean the scene shows once its light has bounced.
-	afterglow = 3
+	afterglow = tune("after", 2)
 )
 
 // A sweep is what the rays of one surveyed site saw of the direct light.
 type sweep struct {
-	origin geom.Vec
-	near float64 // the size of the finest detail there
+	from   trace.Receiver
+	near   float64 // the size of the finest detail there
 	dirs   []geom.Vec
 	seen   []sighting
 	mean   float64
+	glints []glint
 }
 
 // survey looks around from some of the given sites, in all frames of the span.
@@ -38,29 +45,36 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 	if p.changes.any() {
 		moments = p.moments
 	}
-	for first, m := range moments {
-		err := m.each(ctx, (len(sweeps)-first+len(moments)-1)/len(moments), func(g *gatherer, n int) {
-			i := first + n*len(moments)
-			sweeps[i] = g.sweep(m, sites[i*len(sites)/len(sweeps)], rays)
-		})
-		if err != nil {
-			return err
+	eachSweep := func(body func(g *gatherer, m *moment, i int)) error {
+		for first, m := range moments {
+			share := (len(sweeps) - first + len(moments) - 1) / len(moments)
+			if err := m.each(ctx, share, func(g *gatherer, n int) { body(g, m, first+n*len(moments)) }); err != nil {
+				return err
+			}
 		}
+		return nil
+	}
+	if err := eachSweep(func(g *gatherer, m *moment, i int) { sweeps[i] = g.sweep(m, sites[i*len(sites)/len(sweeps)], rays) }); err != nil {
+		return err
 	}
 	mean := 0.0
 	for i := range sweeps {
 		mean += sweeps[i].mean / float64(len(sweeps))
 	}
-	p.dark = mean * tune("dark", 0.1)
-	if p.top.NoAiming {
+	if p.dark = mean * darkShare; p.top.NoAiming {
 		return nil
+	}
+
+	room := roomOf(sites)
+	if err := eachSweep(func(g *gatherer, _ *moment, i int) { g.findGlints(&sweeps[i], room, glare*mean) }); err != nil {
+		return err
 	}
 	var glints []glint
 	for i := range sweeps {
-		glints = sweeps[i].appendGlints(glints, rays, glare*mean)
+		glints = append(glints, sweeps[i].glints...)
 	}
 	for _, m := range moments {
-		found, err := m.shine(ctx, sites, shineRays/len(moments), glare*mean)
+		found, err := m.glimpses(ctx, sites, shineRays/len(moments), glare*mean)
 		if err != nil {
 			return err
 		}
@@ -72,10 +86,18 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 			}
 		}
 	}
-	const negligible = 0.01 // of all the light
-	p.targets = findTargets(glints, afterglow*mean, negligible*mean*float64(len(sweeps)))
-	if tune("v",0)>1 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f",t))}; println(mean)}
+	p.targets = findTargets(glints, sweeps, mean)
+	if tune("v",0)>1 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f %.1f",t.shape.Forward,t.contrast))}; println(mean)}
 	return nil
+}
+
+// roomOf bounds what some sites serve.
+func roomOf(sites []*site) geom.Box {
+	room := geom.EmptyBox()
+	for _, s := range sites {
+		room = room.Union(geom.BoxAround(s.record.Point, s.record.Reach))
+	}
+	return room
 }
 
 func (g *gatherer) sweep(m *moment, s *site, rays *table) sweep {
@@ -83,9 +105,9 @@ func (g *gatherer) sweep(m *moment, s *site, rays *table) sweep {
 	if !ok {
 		return sweep{}
 	}
-	g.fan.spread(&r, rays, nil)
+	g.fan.spread(&r, s.seed, rays, nil)
 	g.terms = g.terms[:0]
-	out := sweep{origin: r.Point, near: s.minReach*2}
+	out := sweep{from: from, near: s.minReach * tune("snear", 1)}
 	for i := range g.fan.rays {
 		g.follow(&from, i, s.seed.With(surveyStream), nil, 1)
 		out.dirs = append(out.dirs, g.fan.rays[i].dir)
@@ -98,63 +120,63 @@ func (g *gatherer) sweep(m *moment, s *site, rays *table) sweep {
 // The streams of a site's seed.
 const (
 	surveyStream = iota
-	seedingStream
 	gatherStream
 )
 
-// appendGlints adds the rays that are brighter than bright. One that has left the
-// room passed through an opening, which is then the thing to aim at.
-func (s *sweep) appendGlints(glints []glint, rays *table, bright float64) []glint {
-	if len(s.seen) == 0 {
-		return glints
+// findGlints keeps the rays of a sweep that are brighter than bright. One that has
+// left the room passed through an opening, which is then the thing to aim at.
+func (g *gatherer) findGlints(s *sweep, room geom.Box, bright float64) {
+	const (
+		outside     = 3   // a ray this many times longer than nine in ten that hit has left the room
+		skyDistance = 1e4 // rooms
+	)
+	var lengths []float64
+	for _, seen := range s.seen {
+		if seen.nearness > 0 {
+			lengths = append(lengths, 1/seen.nearness)
+		}
 	}
-	nearness := make([]float64, len(s.seen))
-	for i := range s.seen {
-		nearness[i] = s.seen[i].nearness
+	slices.Sort(lengths)
+	inside := 0.0
+	if len(lengths) > 0 {
+		inside = outside * lengths[len(lengths)*tQuant/100]
 	}
-	slices.Sort(nearness)
-	leaves := func(ray int) bool { return s.seen[ray].nearness <= nearness[len(nearness)/3]/outside }
-	frames := s.frames(rays, leaves)
+	n := float64(len(s.seen))
 	for i, seen := range s.seen {
 		luminance, distance := seen.radiance.Luminance(), 1/seen.nearness
-		if leaves(i) && frames[i] > 0 {
-			distance = frames[i]
+		if luminance <= bright {
+			continue
 		}
-		if math.IsInf(distance, 1) { // a bright part of an open sky
-			distance = skyDistance * max(s.origin.MaxAbs(), s.near)
-		}
-		// What is very near fills many cells of the table, and needs no aiming.
-		if luminance > bright && distance > s.near {
-			n := float64(len(s.seen))
-			glints = append(glints, glint{s.origin.AddScaled(s.dirs[i], distance), distance / math.Sqrt(n), luminance, luminance / n})
-		}
-	}
-	return glints
-}
-
-// frames returns, for each ray that leaves the room, the distance to the frame
-// of its opening: to the furthest hit of the neighbours that stay in. It is 0 if they are too far aside.
-func (s *sweep) frames(rays *table, leaves func(ray int) bool) []float64 {
-	const rings = 3
-	frames := make([]float64, len(s.seen))
-	for i := range frames {
-		if !leaves(i) {
-			frames[i] = 1 / s.seen[i].nearness
-		}
-	}
-	for range rings {
-		known := slices.Clone(frames)
-		for _, w := range rays.walls {
-			if known[w.a] == 0 || known[w.b] == 0 {
-				distance := known[w.a] + known[w.b]
-				frames[w.a], frames[w.b] = max(frames[w.a], distance), max(frames[w.b], distance)
+		if distance > inside {
+			if opening := g.opening(s.from.Spawn(s.dirs[i]), min(distance/2, max(inside, room.Size().Len()))); opening > 0 {
+				distance = opening
 			}
 		}
+		// What is very near fills many cells of the table, and needs no aiming.
+		if distance = min(distance, skyDistance*room.Size().Len()); distance > s.near {
+			s.glints = append(s.glints, glint{s.from.Point.AddScaled(s.dirs[i], distance), distance, distance / math.Sqrt(n), luminance, luminance / n})
+		}
 	}
-	return frames
 }
 
-const (
-	outside     = 3    // a ray this many times longer than two thirds of the others has left the room
-	skyDistance = 1e12 // times any distance in the scene
-)
+var tQuant = int(tune("quant", 80))
+
+// findTargets bounds glints. Rays are best spent in proportion to the root mean
+// square of the radiance, so a target that is often hidden or half empty gets fewer.
+func findTargets(glints []glint, sweeps []sweep, mean float64) (targets []target) {
+	negligible := tune("negl", 0.004) // of all the light
+	for _, c := range findClouds(glints, negligible*mean*float64(len(sweeps))) {
+		t, ok := newTarget(c.ellipsoid(), 0)
+		if !ok {
+			continue
+		}
+		shares := 0.0
+		for i := range sweeps {
+			cone := t.coneFrom(sweeps[i].from.Point)
+			shares += cone.share(sweeps[i].from.Normal)
+		}
+		t.contrast = min(math.Sqrt(c.weight*c.luminance/shares), c.luminance) / (afterglow * mean)
+		targets = append(targets, t)
+	}
+	return targets
+}

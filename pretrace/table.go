@@ -15,8 +15,14 @@ import (
 // The points lie on a sunflower's spiral, which has no rows for an edge in the
 // scene to fall between, and stays as even when it is turned about its centre.
 type table struct {
-	points []geom.Vec // X and Y on the disk, Z the height of the hemisphere above
+	points []tablePoint
 	walls  []wall
+}
+
+// A tablePoint has a ring of the disk to itself.
+type tablePoint struct {
+	cos, sin float64
+	inside   float64 // the share of the disk within its ring
 }
 
 // A wall parts the Voronoi cells of two points.
@@ -60,11 +66,11 @@ func newTable(n int) *table {
 		spiral[i] = geom.V(cos, sin, 0).Scale(math.Sqrt(area))
 	}
 	order := ringOrder(spiral)
-	t := &table{points: make([]geom.Vec, n)}
+	t := &table{points: make([]tablePoint, n)}
 	place := make([]uint16, n)
 	for to, from := range order {
 		place[from] = uint16(to)
-		t.points[to] = spiral[from].WithAxis(2, math.Sqrt(1-spiral[from].Len2()))
+		t.points[to] = tablePoint{spiral[from].Unit().X, spiral[from].Unit().Y, float64(from) / float64(n)}
 	}
 	for _, i := range order {
 		neighbours := spiralNeighbours(spiral, i)

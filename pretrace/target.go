@@ -7,43 +7,91 @@ import (
 	"irradia/internal/geom"
 )
 
-// A target is a sphere around something small and bright: a patch of sun, the
-// wall beside a lamp, a window. Records aim extra rays at it.
+// A target is an ellipsoid around something small and bright: a patch of sun,
+// the wall beside a lamp, a window. Records aim extra rays at it.
 type target struct {
-	center geom.Vec
-	radius float64
-	// contrast is how many times denser than elsewhere its rays should be.
-	contrast float64
+	shape    geom.Transform // from the unit ball
+	radius   float64        // of a ball that holds it
+	volume   float64        // over that of the unit ball
+	contrast float64        // how many times denser than elsewhere its rays should be
 }
 
-// coneFrom returns the cone that the target fills as seen from p: a hemisphere from inside it.
+func newTarget(ellipsoid geom.Affine, contrast float64) (target, bool) {
+	shape, ok := geom.NewTransform(ellipsoid)
+	radius := math.Sqrt(ellipsoid.X.Len2() + ellipsoid.Y.Len2() + ellipsoid.Z.Len2())
+	return target{shape, radius, ellipsoid.Determinant(), contrast}, ok
+}
+
+// A cone is the directions in which a target is seen from one place. It is round in the space of the target's ball.
+type cone struct {
+	*target
+	axis     geom.Vec // in that space
+	depth    float64  // 1 - cos of its half angle there; 1 from inside the target
+	toward   geom.Vec // the unit direction of the target's centre
+	bound    float64  // no direction of the cone is further from toward; squared
+	distance float64
+
+	table *table
+	first int // its first ray in the fan
+}
+
 func (t *target) coneFrom(p geom.Vec) cone {
-	toward := t.center.Sub(p)
-	distance := max(toward.Len(), t.radius)
-	sin2 := geom.Square(t.radius / distance)
-	return cone{axis: toward.Unit(), depth: sin2 / (1 + math.Sqrt(1-sin2)), distance: distance}
+	way := t.shape.Forward.Offset.Sub(p)
+	local := t.shape.Inverse.Dir(way)
+	c := cone{target: t, axis: local.Unit(), depth: depthOf(1 / local.Len2()), toward: way.Unit(), bound: 4, distance: max(way.Len(), t.radius/2)}
+	if c.distance > t.radius {
+		c.bound = float64(2 * depthOf(geom.Square(t.radius/c.distance)))
+	}
+	return c
+}
+
+// depthOf finds 1 - cos from sin², since subtracting would lose a distant target.
+func depthOf(sin2 float64) float64 {
+	sin2 = min(sin2, 1)
+	return sin2 / (1 + math.Sqrt(1-sin2))
+}
+
+// density is π times the probability per steradian of a unit direction among the cone's rays.
+func (c *cone) density(dir geom.Vec) float64 {
+	if dir.Sub(c.toward).Len2() > c.bound {
+		return 0
+	}
+	local := c.shape.Inverse.Dir(dir)
+	stretch := local.Len()
+	if local.Scale(1/stretch).Sub(c.axis).Len2() > 2*c.depth*(1+1e-9) {
+		return 0
+	}
+	return 1 / (2 * c.depth * c.volume * stretch * stretch * stretch)
+}
+
+// share is roughly the part of a cosine-weighted hemisphere that the cone takes.
+func (c *cone) share(normal geom.Vec) float64 {
+	// The ellipsoid may rise above the horizon though its centre does not.
+	cos, rise := c.toward.Dot(normal), c.shape.Forward.Transposed(normal).Len()/c.distance
+	if c.depth >= 1 || !(cos+rise > 0) {
+		return 0
+	}
+	return min(max(cos, (cos+rise)/4)/c.density(c.toward), 1)
 }
 
 // aimsFor shares out extra rays for a record whose table has the given size.
 func aimsFor(r *cache.Record, targets []target, rays int) (aims []aim) {
-	const widest = 0.4 // depth of a cone: the table serves wider ones as well
+	widest := tWidest // share: the table serves wider cones as well
 	var wanted [maxTargets]float64
 	total := 0.0
 	for i := range targets {
 		c := targets[i].coneFrom(r.Point)
-		// The mean cosine over the cone, roughly, where it dips below the horizon too.
-		cos, sin := c.axis.Dot(r.Normal), math.Sqrt(c.depth*(2-c.depth))
-		if cos = max(cos, (cos+sin)/4); cos > 0 && c.depth < widest && c.depth > 0 {
-			wanted[i] = float64(2 * c.depth * cos * (targets[i].contrast - 1) * tAim)
+		if share := c.share(r.Normal); share < widest {
+			wanted[i] = float64(share * max(c.contrast-1, 0) * tAim)
 			total += wanted[i]
 		}
 	}
 	for i := range targets {
-		if extra := wanted[i] / max(total/tAimMax, 1) * float64(rays); extra >= minRays/2 {
+		if extra := wanted[i] / max(total/tAimMax, 1) * float64(rays); extra >= tLeast {
 			aims = append(aims, aim{&targets[i], tableNear(extra)})
 		}
 	}
 	return aims
 }
 
-var tAim, tAimMax = tune("aim", 1), tune("aimmax", 1)
+var tAim, tAimMax, tWidest, tLeast = tune("aim", 1), tune("aimmax", 2), tune("widest", 0.4), tune("least", 2)

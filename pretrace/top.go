@@ -88,7 +88,7 @@ func (g *gatherer) cast(m *moment, s *site, deep *cache.Generation) (cache.Recor
 	if !ok {
 		return r, false
 	}
-	g.fan.spread(&r, s.table, s.aims)
+	g.fan.spread(&r, s.seed, s.table, s.aims)
 	g.terms, g.grain = g.terms[:0], s.dot*m.span.deep.MinReach
 	follow := func(ray int) { g.follow(&from, ray, s.seed.With(gatherStream), deep, m.bounces()) }
 	switch {

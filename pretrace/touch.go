@@ -6,7 +6,7 @@ func (p *span) touchUp(ctx context.Context, m *moment, top *cache.Generation, de
 	return records, m.each(ctx, len(records), func(g *gatherer, i int) {
 		s := p.top.sites[i]
 		r, from, _ := s.pose(m)
-		g.fan.spread(&r, tableNear(tTouchRays), nil)
+		g.fan.spread(&r, s.seed, tableNear(tTouchRays), nil)
 		g.grain = s.dot*m.span.deep.MinReach
 		var sum geom.RGB
 		for j := range g.fan.rays {
