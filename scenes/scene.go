@@ -25,10 +25,10 @@ type Settings struct {
 	Gamma         float64 // of the working space; 0 if colours go to the file as they are
 	AmbientLight  geom.RGB
 	MaxTraceLevel int
-	Bailout       float64    // rays that weigh less are not traced
-	Radiosity     *Radiosity // nil if the scene asks for no indirect light
-	Caustics      *Caustics  // nil if the scene asks for no photons
-	Subsurface *Subsurface // nil if light does not scatter under surfaces
+	Bailout       float64     // rays that weigh less are not traced
+	Radiosity     *Radiosity  // nil if the scene asks for no indirect light
+	Caustics      *Caustics   // nil if the scene asks for no photons
+	Subsurface    *Subsurface // nil if light does not scatter under surfaces
 
 	IridWavelength geom.RGB // of the three channels, in micrometres
 	Waves          int      // sources of the ripples and waves patterns

@@ -37,7 +37,8 @@ type Surface struct {
 
 	slack   float64 // how far a computed point may lie off the surface
 	cuts    *cut
-	cutaway *solid // whose parts lend their textures
+	kept    *geom.Box `hash:"-"` // around what cuts leave of a polynomial, whose roots cost too much to seek elsewhere
+	cutaway *solid    // whose parts lend their textures
 }
 
 // A Body is one placing of an interior. The surfaces that inherit the interior
@@ -117,6 +118,12 @@ func (s *Surface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 
 // cross is Intersect without the work that only the nearest surface needs.
 func (s *Surface) cross(origin, dir geom.Vec, tMin, tMax float64, local *shape.Hit) bool {
+	if s.kept != nil {
+		var within bool
+		if tMin, tMax, within = s.kept.Clip(geom.Ray{Origin: origin, Dir: dir}, tMin, tMax); !within {
+			return false
+		}
+	}
 	m := &s.Transform.Inverse
 	from, along := m.Point(origin), m.Dir(dir)
 	for s.Shape.Intersect(geom.Ray{Origin: from, Dir: along}, tMin, tMax, borrowed(local)) {

@@ -206,11 +206,15 @@ func seeThrough(t *material.Texture) bool { return t != nil && !t.Opaque() }
 // tighten narrows Bounds, once the groups that cut s are finished.
 func (s *Surface) tighten() {
 	s.Bounds = s.Bounds.Pad(s.slack).Overlap(shape.PlacedBounds(s.Shape, &s.Transform.Forward))
+	if s.cuts == nil {
+		return
+	}
+	kept := geom.Everywhere()
 	for c := s.cuts; c != nil; c = c.next {
-		kept := c.group.outside
-		if c.group.all {
-			kept = c.group.inside
-		}
-		s.Bounds = s.Bounds.Overlap(kept.Pad(s.slack))
+		kept = kept.Overlap(c.group.keptOf(s))
+	}
+	s.Bounds = s.Bounds.Overlap(kept.Pad(s.slack))
+	if _, costly := s.Shape.(*shape.Polynomial); costly && kept.Finite() {
+		s.kept = new(kept.Pad(1e-3 * kept.Size().MaxAbs()))
 	}
 }

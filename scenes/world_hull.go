@@ -25,3 +25,18 @@ func (s *solid) appendLimits(limits []shape.Solid) []shape.Solid {
 	}
 	return limits
 }
+
+// keptOf returns a box around what the group s leaves of one of its surfaces. The
+// planes of a polyhedron each get the box of their face, so that a ray tests few of them.
+func (s *solid) keptOf(surface *Surface) geom.Box {
+	if !s.all {
+		return s.outside
+	}
+	if _, flat := surface.Shape.(shape.Plane); !flat || !s.inside.Finite() || s.inside.Empty() {
+		return s.inside
+	}
+	if s.hull == nil {
+		s.hull = shape.NewHull(s.inside, s.appendLimits(nil))
+	}
+	return s.hull.FaceBounds(&surface.Transform.Inverse)
+}

@@ -44,6 +44,8 @@ type solid struct {
 	tree  *bvh.Tree `hash:"-"` // of the parts that decide only within a finite box; nil if there are few
 	loose []int     // the parts that are not in tree
 
+	hull *shape.Hull `hash:"-"` // of the planes among the parts; nil until a face asks
+
 	inside, outside geom.Box // around the points that are in the solid, and those that are not
 }
 
@@ -123,9 +125,9 @@ func (s *solid) finish() *solid {
 
 func (s *solid) contains(p geom.Vec) bool {
 	switch {
-	case !s.inside.Contains(p):
+	case !holds(&s.inside, p):
 		return false
-	case !s.outside.Contains(p):
+	case !holds(&s.outside, p):
 		return true
 	case s.shape != nil:
 		return s.shape.Inside(s.toShape.Point(p)) != s.inverted
@@ -133,8 +135,21 @@ func (s *solid) contains(p geom.Vec) bool {
 	return s.partsContain(p, -1)
 }
 
+// holds is [geom.Box.Contains] without its copy of the box, which would cost more than the test.
+func holds(b *geom.Box, p geom.Vec) bool {
+	return p.X >= b.Min.X && p.X <= b.Max.X && p.Y >= b.Min.Y && p.Y <= b.Max.Y && p.Z >= b.Min.Z && p.Z <= b.Max.Z
+}
+
 // partsContain is contains for a group without its part number skip.
 func (s *solid) partsContain(p geom.Vec, skip int) bool {
+	if s.tree == nil { // most groups are small, and this is their inner loop
+		for i, part := range s.parts {
+			if i != skip && part.contains(p) != s.all {
+				return !s.all
+			}
+		}
+		return s.all
+	}
 	agreed := s.near(p, func(i int) bool { return i == skip || s.parts[i].contains(p) == s.all })
 	return agreed == s.all
 }

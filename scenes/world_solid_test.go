@@ -159,6 +159,11 @@ func TestPolyhedraOfPlanesAreBounded(t *testing.T) {
 		if got.Union(want) != got || !(got.Size().Len() < 1.01*want.Size().Len()) {
 			t.Errorf("%s: bounds are %v, want %v", name, got, want)
 		}
+		for _, s := range worldOf(carried(combined(Intersection, planes...), by)).Surfaces {
+			if !(s.Bounds.Size().Len() < 0.9*want.Size().Len()) {
+				t.Errorf("%s: a face has bounds %v, nearly those of the whole", name, s.Bounds)
+			}
+		}
 		if pyramid := worldOf(carried(combined(Intersection, planes[:4]...), by)); pyramid.Surfaces[0].Bounds.Finite() {
 			t.Errorf("%s: an endless pyramid has bounds %v", name, pyramid.Surfaces[0].Bounds)
 		}

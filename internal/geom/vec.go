@@ -145,5 +145,5 @@ func (a Vec) Tangents() (u, v Vec) {
 // A Ray is the half-line Origin + t·Dir. In world space Dir has unit length.
 type Ray struct{ Origin, Dir Vec }
 
-// At returns the point at parameter t.
-func (r Ray) At(t float64) Vec { return r.Origin.AddScaled(r.Dir, t) }
+// At returns the point at parameter t. It takes a pointer, since copying a ray costs more than the arithmetic.
+func (r *Ray) At(t float64) Vec { return r.Origin.AddScaled(r.Dir, t) }

@@ -129,7 +129,7 @@ func (b *Blob) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 func (c *Component) appendPieces(pieces []blobPiece, r geom.Ray, within span) []blobPiece {
 	r = c.Transform.Inverse.Ray(r)
 	add := func(offset geom.Ray, region span) { // offset is the ray less its nearest point of the core
-		if s := ballSpan(offset, 1).overlap(region).overlap(within); !s.empty() {
+		if s := ballSpan(offset.Origin, offset.Dir, 1).overlap(region).overlap(within); !s.empty() {
 			o, d := offset.At(s.enter), offset.Dir
 			piece := blobPiece{span: s, nearness: [3]float64{1 - o.Len2(), -2 * o.Dot(d), -d.Len2()}, component: c}
 			peak := piece.nearness[0]
@@ -144,12 +144,12 @@ func (c *Component) appendPieces(pieces []blobPiece, r geom.Ray, within span) []
 		add(r, within)
 		return pieces
 	}
-	add(geom.Ray{Origin: r.Origin.WithAxis(1, 0), Dir: r.Dir.WithAxis(1, 0)}, levelSpan(r, 0, c.Length))
+	add(geom.Ray{Origin: r.Origin.WithAxis(1, 0), Dir: r.Dir.WithAxis(1, 0)}, levelSpan(&r, 0, c.Length))
 	if r.Dir.Y != 0 || r.Origin.Y < 0 {
-		add(r, levelSpan(r, math.Inf(-1), 0))
+		add(r, levelSpan(&r, math.Inf(-1), 0))
 	}
 	if r.Origin.Y -= c.Length; r.Dir.Y != 0 || r.Origin.Y > 0 {
-		add(r, levelSpan(r, 0, math.Inf(1)))
+		add(r, levelSpan(&r, 0, math.Inf(1)))
 	}
 	return pieces
 }

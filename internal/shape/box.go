@@ -13,15 +13,16 @@ type Box struct{}
 func (Box) Bounds() geom.Box { return geom.BoxAround(geom.Vec{}, 1) }
 
 // Inside implements [Shape].
-func (Box) Inside(p geom.Vec) bool { return p.MaxAbs() < 1 }
+func (Box) Inside(p geom.Vec) bool { return math.Abs(p.X) < 1 && math.Abs(p.Y) < 1 && math.Abs(p.Z) < 1 }
 
 // Intersect implements [Shape].
-func (b Box) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, leave, ok := b.Bounds().Clip(r, math.Inf(-1), math.Inf(1))
+func (Box) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	s := slabSpan(r.Origin.X, r.Dir.X, -1, 1).overlap(slabSpan(r.Origin.Y, r.Dir.Y, -1, 1)).overlap(slabSpan(r.Origin.Z, r.Dir.Z, -1, 1))
+	t := s.enter
 	if t <= tMin {
-		t = leave
+		t = s.leave
 	}
-	if !ok || !(t > tMin && t < tMax) {
+	if s.empty() || !(t > tMin && t < tMax) {
 		return false
 	}
 	p := r.At(t)

@@ -30,7 +30,7 @@ func (c Cone) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape].
 func (c Cone) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	closest := closestApproach(r)
+	closest := closestApproach(&r)
 	o, d := r.At(closest), r.Dir
 	radius, growth := c.radius(o.Y), c.slope()*d.Y
 	near, far := quadraticRoots(axisDistance2(o)-float64(radius*radius), 2*(float64(o.X*d.X)+float64(o.Z*d.Z)-float64(radius*growth)), axisDistance2(d)-float64(growth*growth))
@@ -45,7 +45,7 @@ func (c Cone) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		return found
 	}
 	for _, y := range [2]float64{-1, 1} {
-		if t, ok := crossLevel(r, y, tMin, tMax); ok && axisDistance2(r.At(t)) < geom.Square(c.radius(y)) {
+		if t, ok := crossLevel(&r, y, tMin, tMax); ok && axisDistance2(r.At(t)) < geom.Square(c.radius(y)) {
 			*hit = Hit{T: t, Normal: geom.Vec{Y: y}}
 			tMax, found = t, true
 		}

@@ -24,9 +24,9 @@ func (Cylinder) Inside(p geom.Vec) bool { return math.Abs(p.Y) < 1 && axisDistan
 // Intersect implements [Shape]. It overlaps the ray's spans in the tube and
 // between the caps, so that no ray slips through the rim.
 func (c Cylinder) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	wall := tubeSpan(r, 1)
-	solid := wall.overlap(levelSpan(r, -1, 1))
-	if solid.empty() {
+	wall := tubeSpan(&r, 1)
+	solid := wall.overlap(levelSpan(&r, -1, 1))
+	if solid.empty() || solid.enter >= tMax || solid.leave <= tMin {
 		return false
 	}
 	for _, t := range [2]float64{solid.enter, solid.leave} {

@@ -21,7 +21,7 @@ func (Disc) Inside(p geom.Vec) bool { return p.Y < 0 }
 
 // Intersect implements [Shape].
 func (d Disc) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, ok := crossLevel(r, 0, tMin, tMax)
+	t, ok := crossLevel(&r, 0, tMin, tMax)
 	if radius2 := axisDistance2(r.At(t)); !ok || radius2 > 1 || radius2 < d.Hole*d.Hole {
 		return false
 	}

@@ -110,7 +110,7 @@ func (f *HeightField) Inside(p geom.Vec) bool {
 func (f *HeightField) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	bounds := f.Bounds()
 	bounds.Min.Y, bounds.Max.Y = float64(bounds.Min.Y)-1e-9, float64(bounds.Max.Y)+1e-9
-	box := boxSpan(r, bounds)
+	box := boxSpan(&r, bounds)
 	s := box.after(tMin, tMax)
 	if box.empty() || s.empty() {
 		return false

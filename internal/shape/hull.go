@@ -13,21 +13,19 @@ type Solid struct {
 	Inverted bool
 }
 
+// mostSolids limits those that shape a hull, since the work grows with the square of their number.
+const mostSolids = 2000
+
 // CommonBounds narrows an infinite box around what some solids share, by
 // the planes and quadrics among them. Those have no useful boxes of their own, yet
 // scenes build polyhedra and cones from them. If it finds no finite box, it returns box.
 func CommonBounds(box geom.Box, solids []Solid) geom.Box {
-	const mostSolids = 2000 // the work grows with the square of their number
-	var h hull
+	var h Hull
 	var quadrics []Solid
 	for _, s := range solids[:min(len(solids), mostSolids)] {
 		switch s.Shape.(type) {
 		case Plane, Disc:
-			below := Plane{}.SolidBounds()
-			if s.Inverted {
-				below = geom.Box{Min: below.Max.Neg(), Max: below.Min.Neg()}
-			}
-			h.addBox(below, &s.ToShape)
+			h.addFlat(&s)
 		case *Quadric:
 			quadrics = append(quadrics, s)
 		default:
@@ -49,11 +47,57 @@ func CommonBounds(box geom.Box, solids []Solid) geom.Box {
 	return box
 }
 
-// A hull is what some half-spaces share.
-type hull struct {
+// A Hull is what some half-spaces share.
+type Hull struct {
 	sides  []halfSpace
 	center geom.Vec
 	size   float64 // the scale of the solids and of their distances from center
+}
+
+// NewHull returns what the planes among some solids leave of a finite box.
+func NewHull(box geom.Box, solids []Solid) *Hull {
+	h, world := &Hull{center: box.Center(), size: box.Size().Len()}, geom.Identity().Forward
+	h.addBox(box, &world)
+	for _, s := range solids[:min(len(solids), mostSolids)] {
+		if _, flat := s.Shape.(Plane); flat {
+			h.addFlat(&s)
+		}
+	}
+	return h
+}
+
+// FaceBounds returns the box around the part of a [Plane] that lies in h or on its border.
+func (h *Hull) FaceBounds(toPlane *geom.Affine) geom.Box {
+	var below Hull
+	below.addFlat(&Solid{ToShape: *toPlane})
+	slack := float64(1e-6*h.size) + float64(1e-10*h.center.Len())
+	box := geom.EmptyBox()
+	for _, corner := range h.face(below.sides[0], 2*h.size, slack) {
+		box = box.Extend(corner)
+	}
+	return box.Pad(slack)
+}
+
+// face returns what h, widened by slack, leaves of a square in a side's plane. The square reaches far from h's middle.
+func (h *Hull) face(side halfSpace, far, slack float64) []geom.Vec {
+	middle := h.center.AddScaled(side.normal, side.level-side.normal.Dot(h.center))
+	u, v := side.normal.Tangents()
+	u, v = u.Scale(far), v.Scale(far)
+	face, spare := []geom.Vec{middle.Add(u), middle.Add(v), middle.Sub(u), middle.Sub(v)}, []geom.Vec(nil)
+	for _, other := range h.sides {
+		other.level += slack
+		face, spare = other.cut(spare[:0], face), face
+	}
+	return face
+}
+
+// addFlat adds the half-space of a plane or a disc.
+func (h *Hull) addFlat(s *Solid) {
+	below := Plane{}.SolidBounds()
+	if s.Inverted {
+		below = geom.Box{Min: below.Max.Neg(), Max: below.Min.Neg()}
+	}
+	h.addBox(below, &s.ToShape)
 }
 
 // A halfSpace holds the points p with normal·p ≤ level. The normal has unit length.
@@ -63,7 +107,7 @@ type halfSpace struct {
 }
 
 // include widens the hull's scale to a solid with the given space.
-func (h *hull) include(toShape *geom.Affine) {
+func (h *Hull) include(toShape *geom.Affine) {
 	t, _ := geom.NewTransform(*toShape)
 	if h.size == 0 {
 		h.center = t.Inverse.Offset
@@ -72,7 +116,7 @@ func (h *hull) include(toShape *geom.Affine) {
 }
 
 // addBox adds the finite sides of a box that lies in another space.
-func (h *hull) addBox(box geom.Box, toBox *geom.Affine) {
+func (h *Hull) addBox(box geom.Box, toBox *geom.Affine) {
 	for axis := range 3 {
 		row, offset := toBox.Transposed(geom.Vec{}.WithAxis(axis, 1)), toBox.Offset.Axis(axis)
 		if level := box.Max.Axis(axis); level < math.Inf(1) {
@@ -86,22 +130,13 @@ func (h *hull) addBox(box geom.Box, toBox *geom.Affine) {
 
 // bounds returns the hull's box in another space. It cuts each face out of a
 // huge square, within a huge cube; a side of the box that lies far out is infinite.
-func (h *hull) bounds(to *geom.Affine) geom.Box {
+func (h *Hull) bounds(to *geom.Affine) geom.Box {
 	const huge, far = 1e7, 1e4 // times the hull's size
-	world, within := geom.Identity().Forward, hull{sides: h.sides[:len(h.sides):len(h.sides)]}
+	world, within := geom.Identity().Forward, Hull{sides: h.sides[:len(h.sides):len(h.sides)], center: h.center}
 	within.addBox(geom.BoxAround(h.center, huge*h.size), &world)
 	box := geom.EmptyBox()
-	for i, side := range within.sides {
-		middle := h.center.AddScaled(side.normal, side.level-side.normal.Dot(h.center))
-		u, v := side.normal.Tangents()
-		u, v = u.Scale(4*huge*h.size), v.Scale(4*huge*h.size)
-		face := []geom.Vec{middle.Add(u), middle.Add(v), middle.Sub(u), middle.Sub(v)}
-		for j, other := range within.sides {
-			if other.level += float64(1e-7 * h.size); j != i { // so that a repeated side keeps its face
-				face = other.cut(face)
-			}
-		}
-		for _, corner := range face {
+	for _, side := range within.sides {
+		for _, corner := range within.face(side, 4*huge*h.size, float64(1e-7*h.size)) {
 			box = box.Extend(to.Point(corner))
 		}
 	}
@@ -120,11 +155,13 @@ func (h *hull) bounds(to *geom.Affine) geom.Box {
 	return box
 }
 
-// cut returns the part of a convex polygon that is in s.
-func (s halfSpace) cut(polygon []geom.Vec) []geom.Vec {
-	kept := make([]geom.Vec, 0, len(polygon)+1)
+// cut appends to kept the part of a convex polygon that is in s.
+func (s halfSpace) cut(kept, polygon []geom.Vec) []geom.Vec {
 	for i, from := range polygon {
-		to := polygon[(i+1)%len(polygon)]
+		to := polygon[0]
+		if i+1 < len(polygon) {
+			to = polygon[i+1]
+		}
 		a, b := s.normal.Dot(from)-s.level, s.normal.Dot(to)-s.level
 		if a <= 0 {
 			kept = append(kept, from)

@@ -40,9 +40,9 @@ func (s *Isosurface) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape].
 func (s *Isosurface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	walls := boxSpan(r, s.Container)
+	walls := boxSpan(&r, s.Container)
 	if s.Round {
-		walls = ballSpan(geom.Ray{Origin: r.Origin.Sub(s.Container.Center()), Dir: r.Dir}, s.radius())
+		walls = ballSpan(r.Origin.Sub(s.Container.Center()), r.Dir, s.radius())
 	}
 	within := walls.overlap(span{tMin, tMax})
 	if within.empty() {

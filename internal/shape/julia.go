@@ -85,7 +85,7 @@ func (j *Julia) Inside(p geom.Vec) bool {
 func (j *Julia) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	const clearance = 1e-6 // takes a ray that starts on the surface clear of it
 	radius, speed := j.radius(), r.Dir.Len()
-	s := ballSpan(r, radius*1.001).overlap(span{tMin + clearance/speed, tMax})
+	s := ballSpan(r.Origin, r.Dir, radius*1.001).overlap(span{tMin + clearance/speed, tMax})
 	if s.empty() {
 		return false
 	}

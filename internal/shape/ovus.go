@@ -53,7 +53,7 @@ func (o Ovus) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape].
 func (o Ovus) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	box := boxSpan(r, o.Bounds().Pad(1e-6))
+	box := boxSpan(&r, o.Bounds().Pad(1e-6))
 	search := box.after(tMin, tMax)
 	if box.empty() || search.empty() {
 		return false

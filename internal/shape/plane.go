@@ -24,7 +24,7 @@ func (Plane) Inside(p geom.Vec) bool { return p.Y < 0 }
 
 // Intersect implements [Shape].
 func (Plane) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, ok := crossLevel(r, 0, tMin, tMax)
+	t, ok := crossLevel(&r, 0, tMin, tMax)
 	if ok {
 		*hit = Hit{T: t, Normal: geom.Vec{Y: 1}}
 	}
@@ -32,7 +32,7 @@ func (Plane) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 }
 
 // crossLevel returns where r reaches height y, and whether that is between tMin and tMax.
-func crossLevel(r geom.Ray, y, tMin, tMax float64) (t float64, ok bool) {
+func crossLevel(r *geom.Ray, y, tMin, tMax float64) (t float64, ok bool) {
 	t = (y - r.Origin.Y) / r.Dir.Y
 	return t, t > tMin && t < tMax
 }

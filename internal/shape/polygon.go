@@ -13,7 +13,7 @@ func (Polygon) Inside(geom.Vec) bool { return false }
 
 // Intersect implements [Shape].
 func (s Polygon) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, ok := crossLevel(r, 0, tMin, tMax)
+	t, ok := crossLevel(&r, 0, tMin, tMax)
 	if p := r.At(t); !ok || !s.Outline.fills(p.X, p.Z) {
 		return false
 	}

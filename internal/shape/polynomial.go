@@ -54,7 +54,7 @@ func (s *Polynomial) gradient(p geom.Vec) geom.Vec {
 
 // Intersect implements [Shape].
 func (s *Polynomial) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	closest, speed := closestApproach(r), r.Dir.Len()
+	closest, speed := closestApproach(&r), r.Dir.Len()
 	line := geom.Ray{Origin: r.At(closest), Dir: r.Dir.Scale(1 / speed)}
 	var room [MaxDegree + 1]float64
 	p := s.along(line, room[:])

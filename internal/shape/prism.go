@@ -41,13 +41,13 @@ func (s *Prism) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) (found bool)
 			caps[0], caps[1] = caps[1], caps[0]
 		}
 		for _, c := range caps {
-			if t, ok := crossLevel(r, c[0], tMin, tMax); ok && s.fills(r.At(t).WithAxis(1, c[0])) {
+			if t, ok := crossLevel(&r, c[0], tMin, tMax); ok && s.fills(r.At(t).WithAxis(1, c[0])) {
 				*hit = Hit{T: t, Normal: geom.Vec{Y: c[1]}}
 				tMax, found = t, true
 			}
 		}
 	}
-	walls := levelSpan(r, s.Bottom, s.Top).overlap(span{past(tMin, tMin), tMax})
+	walls := levelSpan(&r, s.Bottom, s.Top).overlap(span{past(tMin, tMin), tMax})
 	if walls.empty() {
 		return found
 	}

@@ -68,7 +68,7 @@ func (q *Quadric) Inside(p geom.Vec) bool { return q.at(p) < 0 }
 
 // Intersect implements [Shape].
 func (q *Quadric) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	closest := closestApproach(r)
+	closest := closestApproach(&r)
 	o := r.At(closest)
 	near, far := quadraticRoots(q.at(o), q.gradient(o).Dot(r.Dir), q.times(r.Dir).Dot(r.Dir))
 	for _, s := range [2]float64{near, far} {

@@ -15,11 +15,11 @@ func (g *ring) box() geom.Box {
 // span returns the part of within in which r can meet the piece.
 func (g *ring) span(r geom.Ray, within span) span {
 	margin := float64(1e-7 * (g.outer + g.top - g.bottom))
-	s := levelSpan(r, g.bottom-margin, g.top+margin).overlap(within)
+	s := levelSpan(&r, g.bottom-margin, g.top+margin).overlap(within)
 	if s.empty() {
 		return s
 	}
-	s = s.overlap(tubeSpan(r, g.outer+margin))
+	s = s.overlap(tubeSpan(&r, g.outer+margin))
 	if hole := g.inner - margin; hole > 0 && max(axisDistance2(r.At(s.enter)), axisDistance2(r.At(s.leave))) < hole*hole {
 		return span{}
 	}

@@ -68,7 +68,7 @@ func (s *Sor) cap(part int) (y, radius2, facing float64) {
 func (s *Sor) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) (found bool) {
 	for _, part := range [2]int{sorBottom, sorTop} {
 		y, radius2, facing := s.cap(part)
-		if t, ok := crossLevel(r, y, tMin, tMax); ok && !s.Open && axisDistance2(r.At(t)) < radius2 {
+		if t, ok := crossLevel(&r, y, tMin, tMax); ok && !s.Open && axisDistance2(r.At(t)) < radius2 {
 			*hit = Hit{T: t, Normal: geom.Vec{Y: facing}, Part: part}
 			tMax, found = t, true
 		}

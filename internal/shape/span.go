@@ -24,42 +24,47 @@ func (s span) overlap(other span) span {
 }
 
 // levelSpan returns where the line of r is between two heights.
-func levelSpan(r geom.Ray, low, high float64) span {
-	if r.Dir.Y == 0 {
-		if r.Origin.Y < low || r.Origin.Y > high {
+func levelSpan(r *geom.Ray, low, high float64) span {
+	return slabSpan(r.Origin.Y, r.Dir.Y, low, high)
+}
+
+// slabSpan returns where start + t·rate is between low and high.
+func slabSpan(start, rate, low, high float64) span {
+	if rate == 0 {
+		if start < low || start > high {
 			return span{}
 		}
 		return wholeLine()
 	}
-	perY := 1 / r.Dir.Y
-	if perY < 0 {
+	perRate := 1 / rate
+	if perRate < 0 {
 		low, high = high, low
 	}
-	return span{(low - r.Origin.Y) * perY, (high - r.Origin.Y) * perY}
+	return span{(low - start) * perRate, (high - start) * perRate}
 }
 
 // closestApproach returns where the line of r is nearest the origin. Measuring
 // from there keeps precision when a ray starts far away.
-func closestApproach(r geom.Ray) float64 { return -r.Origin.Dot(r.Dir) / r.Dir.Len2() }
+func closestApproach(r *geom.Ray) float64 { return -r.Origin.Dot(r.Dir) / r.Dir.Len2() }
 
 // boxSpan returns where the line of r is in b.
-func boxSpan(r geom.Ray, b geom.Box) span {
-	enter, leave, _ := b.Clip(r, math.Inf(-1), math.Inf(1))
+func boxSpan(r *geom.Ray, b geom.Box) span {
+	enter, leave, _ := b.Clip(*r, math.Inf(-1), math.Inf(1))
 	return span{enter, leave}
 }
 
-// ballSpan returns where the line of r is within radius of the origin.
-func ballSpan(r geom.Ray, radius float64) span {
-	length2 := r.Dir.Len2()
+// ballSpan returns where a line is within radius of the origin.
+func ballSpan(start, dir geom.Vec, radius float64) span {
+	length2 := dir.Len2()
 	if length2 == 0 {
-		if r.Origin.Len2() >= radius*radius {
+		if start.Len2() >= radius*radius {
 			return span{}
 		}
 		return wholeLine()
 	}
 	perLength2 := 1 / length2
-	closest := float64(-r.Origin.Dot(r.Dir) * perLength2)
-	depth2 := float64(radius*radius) - r.At(closest).Len2()
+	closest := float64(-start.Dot(dir) * perLength2)
+	depth2 := float64(radius*radius) - start.AddScaled(dir, closest).Len2()
 	if !(depth2 > 0) {
 		return span{}
 	}
@@ -68,9 +73,8 @@ func ballSpan(r geom.Ray, radius float64) span {
 }
 
 // tubeSpan returns where the line of r is within radius of the y axis.
-func tubeSpan(r geom.Ray, radius float64) span {
-	r.Origin.Y, r.Dir.Y = 0, 0
-	return ballSpan(r, radius)
+func tubeSpan(r *geom.Ray, radius float64) span {
+	return ballSpan(geom.V(r.Origin.X, 0, r.Origin.Z), geom.V(r.Dir.X, 0, r.Dir.Z), radius)
 }
 
 // hair is the share of a shape's size, or of a ray's length, by which a root

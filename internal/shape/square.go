@@ -14,7 +14,7 @@ func (Square) Inside(geom.Vec) bool { return false }
 
 // Intersect implements [Shape].
 func (Square) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, ok := crossLevel(r, 0, tMin, tMax)
+	t, ok := crossLevel(&r, 0, tMin, tMax)
 	if !ok || r.At(t).WithAxis(1, 0).MaxAbs() > 1 {
 		return false
 	}

@@ -61,7 +61,7 @@ func (s Superellipsoid) Inside(p geom.Vec) bool {
 
 // Intersect implements [Shape].
 func (s Superellipsoid) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	box := boxSpan(r, s.Bounds().Pad(1e-6))
+	box := boxSpan(&r, s.Bounds().Pad(1e-6))
 	search := box.after(tMin, tMax)
 	if box.empty() || search.empty() {
 		return false

@@ -30,7 +30,7 @@ func (o Torus) fromCore(p geom.Vec) geom.Vec {
 // Intersect implements [Shape].
 func (o Torus) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 	margin := float64(o.Minor * 1.001) // keeps roots off the ends of the search
-	s := levelSpan(r, -margin, margin).overlap(tubeSpan(r, o.Major+margin))
+	s := levelSpan(&r, -margin, margin).overlap(tubeSpan(&r, o.Major+margin))
 	if s = s.after(tMin, tMax); s.empty() {
 		return false
 	}
