@@ -211,7 +211,7 @@ func (p *Plan) part(task int) *job.Job {
 }
 
 // missing lists the tasks that are still needed, for each step.
-func (p *Plan) missing() map[Step][]int {
+func (p *Plan) missing(ctx context.Context) map[Step][]int {
 	missing := map[Step][]int{}
 	if p.finished(Join, 0) {
 		return missing
@@ -219,7 +219,7 @@ func (p *Plan) missing() map[Step][]int {
 	missing[Join] = []int{0}
 	var frames, spans []int
 	if p.Job.Frames.Animated {
-		frames = job.Missing(&p.Job)
+		frames = job.Missing(ctx, &p.Job)
 	}
 	for task := range p.Tasks[Render] {
 		part := p.part(task)

@@ -26,10 +26,10 @@ func (p *Plan) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	missing := p.missing()
+	missing := p.missing(ctx)
 	s := Status{Finished: len(missing) == 0, Queued: len(tasks)}
 	var text, failures strings.Builder
-	fmt.Fprintf(&text, "%s: %s\n", p.Job.Output.Path, p.summary(s))
+	fmt.Fprintf(&text, "%s: %s\n", p.Job.Output.Path, p.summary(ctx, s))
 	if p.Version != job.Version() {
 		fmt.Fprintf(&text, "  it was submitted by irradia %s, whose frames this version does not count\n", p.Version)
 	}
@@ -63,7 +63,7 @@ const (
 	logLinesShown = 6
 )
 
-func (p *Plan) summary(s Status) string {
+func (p *Plan) summary(ctx context.Context, s Status) string {
 	text := "under way"
 	if s.Finished {
 		return "finished"
@@ -72,7 +72,7 @@ func (p *Plan) summary(s Status) string {
 	}
 	if p.Job.Frames.Animated {
 		frames := len(p.Job.Frames.Chosen())
-		text = fmt.Sprintf("%d of %d frames, %s", frames-len(job.Missing(&p.Job)), frames, text)
+		text = fmt.Sprintf("%d of %d frames, %s", frames-len(job.Missing(ctx, &p.Job)), frames, text)
 	}
 	return text
 }

@@ -30,8 +30,8 @@ type array struct {
 	tasks []int
 }
 
-func (p *Plan) arrays() (arrays []array) {
-	missing := p.missing()
+func (p *Plan) arrays(ctx context.Context) (arrays []array) {
+	missing := p.missing(ctx)
 	for _, step := range steps {
 		if len(missing[step]) > 0 {
 			arrays = append(arrays, array{step, missing[step]})
@@ -74,7 +74,7 @@ func Submit(ctx context.Context, j *job.Job, options Options, console job.Consol
 
 // submit holds the first array until the last is accepted, so that a refusal wastes no work.
 func (p *Plan) submit(ctx context.Context, options Options, out io.Writer) (err error) {
-	arrays := p.arrays()
+	arrays := p.arrays(ctx)
 	if len(arrays) == 0 {
 		_, err := fmt.Fprintf(out, "%s is finished; there is nothing to submit\n", p.Job.Output.Path)
 		return err
@@ -160,7 +160,7 @@ func DryRun(ctx context.Context, j *job.Job, options Options, console job.Consol
 	}
 	var text strings.Builder
 	var ids []string
-	for _, a := range p.arrays() {
+	for _, a := range p.arrays(ctx) {
 		command := slices.Concat([]string{"sbatch"}, p.arguments(a, options, ids))
 		fmt.Fprintf(&text, "$ %s\n%s\n", shellWords(command...), p.script(a.step, options))
 		ids = append(ids, strings.ToUpper(string(a.step))+"_JOB")

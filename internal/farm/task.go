@@ -47,7 +47,7 @@ func (p *Plan) RunTask(ctx context.Context, step Step, task int, console job.Con
 		return err
 	}
 	// The submitted sums come too, or an edit during the task would pass unnoticed.
-	receipt.Inputs = distinct(slices.Concat(p.Inputs, receipt.Inputs))
+	receipt.Inputs = slices.Concat(p.Inputs, receipt.Inputs)
 	if err := p.ledger.Record(taskName(step, task), receipt); err != nil {
 		return err
 	}
@@ -55,15 +55,6 @@ func (p *Plan) RunTask(ctx context.Context, step Step, task int, console job.Con
 		p.tidy()
 	}
 	return nil
-}
-
-func distinct(files []ledger.File) []ledger.File {
-	seen := map[ledger.File]bool{}
-	return slices.DeleteFunc(files, func(f ledger.File) bool {
-		again := seen[f]
-		seen[f] = true
-		return again
-	})
 }
 
 func (p *Plan) inputs(stats *job.Stats) []ledger.File {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"irradia/internal/film"
+	"irradia/internal/ledger"
 	"irradia/pretrace"
 )
 
@@ -101,7 +102,7 @@ func interrupt(t *testing.T, j *Job) {
 func mustRun(t *testing.T, j *Job) (picture []byte, stats *Stats, notes string) {
 	stats, err := Run(t.Context(), j, Console{Note: func(text string) { notes += text }})
 	if err == nil {
-		picture, err = os.ReadFile(j.Output.Path)
+		picture, err = os.ReadFile(j.files(j.Frames.From)[0])
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -148,7 +149,7 @@ func TestShotInterruptedBetweenFramesOffersToResume(t *testing.T) {
 	if _, err := Run(ctx, j, Console{Done: func(string) { cancel() }}); !errors.Is(err, errResumable) {
 		t.Errorf("got %v, want %v", err, errResumable)
 	}
-	if got := Missing(j); !slices.Equal(got, []int{2, 3}) {
+	if got := Missing(t.Context(), j); !slices.Equal(got, []int{2, 3}) {
 		t.Errorf("frames %v are missing, want 2 and 3", got)
 	}
 }
@@ -182,7 +183,7 @@ func TestLongShotReadsEachFrameOnceAndKeepsFew(t *testing.T) {
 	r := newRun(j, Console{})
 	seen := map[*take]bool{}
 	err := r.eachFrame(t.Context(), func(ctx context.Context, frame int) error {
-		return r.renderFrame(ctx, frame, func(*Picture, *take) error {
+		return r.renderFrame(ctx, frame, func(*Picture, ledger.Receipt) error {
 			for _, kept := range r.reel.takes {
 				seen[kept] = true
 			}

@@ -63,8 +63,8 @@ func (r *reel) turn(ctx context.Context, moment int) (*take, error) {
 
 func (r *reel) take(ctx context.Context, moment int) *take {
 	// The moment may read what the ones before it wrote.
-	for r.writes && r.current <= r.unbroken && r.unbroken < moment && r.takes[r.unbroken] == nil {
-		r.takes[r.unbroken] = r.read(ctx, r.unbroken)
+	for next := r.unbroken; r.writes && r.current <= next && next < moment && r.takes[next] == nil; next++ {
+		r.takes[next] = r.read(ctx, next)
 	}
 	if r.takes[moment] == nil {
 		r.takes[moment] = r.read(ctx, moment)

@@ -65,7 +65,7 @@ func RunFrames(ctx context.Context, j *Job, console Console) (*Stats, error) {
 func Render(ctx context.Context, j *Job, console Console, receive func(*Picture) error) (*Stats, error) {
 	r := newRun(j, console)
 	return r.stats, r.visit(ctx, func(ctx context.Context, frame int) error {
-		return r.renderFrame(ctx, frame, func(p *Picture, _ *take) error { return receive(p) })
+		return r.renderFrame(ctx, frame, func(p *Picture, _ ledger.Receipt) error { return receive(p) })
 	})
 }
 
@@ -137,9 +137,11 @@ func (r *run) eachMoment(ctx context.Context, frame int, do func(moment int, t *
 	return nil
 }
 
-// renderFrame gives up the frame's checkpoint only once deliver has succeeded.
-func (r *run) renderFrame(ctx context.Context, frame int, deliver func(*Picture, *take) error) error {
+// renderFrame delivers a picture, with a receipt that lists its sources. It gives up
+// the frame's checkpoint only once deliver has succeeded.
+func (r *run) renderFrame(ctx context.Context, frame int, deliver func(*Picture, ledger.Receipt) error) error {
 	var mean *Picture
+	var receipt ledger.Receipt
 	count, perFrame := 0, r.job.Frames.perFrame()
 	return r.eachMoment(ctx, frame, func(moment int, t *take) error {
 		e := r.newExposure(frame, t.scene)
@@ -147,6 +149,7 @@ func (r *run) renderFrame(ctx context.Context, frame int, deliver func(*Picture,
 		if err != nil {
 			return err
 		}
+		r.addSources(&receipt, moment)
 		if count++; count == 1 {
 			mean, p.Frame = p, frame
 		} else {
@@ -155,7 +158,7 @@ func (r *run) renderFrame(ctx context.Context, frame int, deliver func(*Picture,
 		if count < perFrame {
 			return nil
 		}
-		if err := deliver(mean, t); err != nil {
+		if err := deliver(mean, receipt); err != nil {
 			return err
 		}
 		e.discard()
@@ -168,18 +171,17 @@ func (r *run) writeFrame(ctx context.Context, frame int) error {
 		return err
 	}
 	start := time.Now()
-	return r.renderFrame(ctx, frame, func(p *Picture, t *take) error {
+	return r.renderFrame(ctx, frame, func(p *Picture, receipt ledger.Receipt) (err error) {
 		defer r.stats.enter("writing")()
 		if r.job.Output.IsVideo() {
 			if err := r.ledger.MakeFolder(); err != nil {
 				return err
 			}
 		}
-		written, err := Write(r.job, p, r.tell.Stdout)
-		if err != nil {
+		if receipt.Outputs, err = Write(r.job, p, r.tell.Stdout); err != nil {
 			return err
 		}
-		r.record(frame, t, written)
+		r.record(frame, receipt)
 		r.tell.Done(fmt.Sprintf("%s in %v", r.describe(frame), time.Since(start).Round(time.Millisecond)))
 		return nil
 	})

@@ -33,7 +33,8 @@ type Ledger struct {
 type Receipt struct {
 	Job             uint64
 	Inputs, Outputs []File
-	Replay          bool // later pieces depend on its side effects
+	Replay          bool  // later pieces depend on its side effects
+	Lacking         []int // pieces that it would have drawn on, had they not failed
 }
 
 // A File is a path, and the checksum of its content.
@@ -68,8 +69,18 @@ func (l *Ledger) Record(piece string, r Receipt) error {
 	if err := l.MakeFolder(); err != nil {
 		return err
 	}
-	r.Job = l.ID()
+	r.Job, r.Inputs = l.ID(), distinct(r.Inputs)
 	return sealed.Write(l.path(piece), r)
+}
+
+func distinct(files []File) (kept []File) {
+	seen := map[File]bool{}
+	for _, f := range files {
+		if !seen[f] {
+			seen[f], kept = true, append(kept, f)
+		}
+	}
+	return kept
 }
 
 // Finished returns a piece's receipt, or says why the piece must be done. For a
