@@ -121,17 +121,25 @@ const usualSamples, shadowNoise = 256, 0.01
 func (t *Tracer) softShadow(f *fixture, share float64) geom.RGB {
 	d, most := &t.direct, cmp.Or(t.Stage.LightSamples, usualSamples)
 	noise := shadowNoise * math.Sqrt(usualSamples/(float64(most)*share))
+	hasty := false // with adaptive 0 a scene asks for speed, and for no look within the light's rim
 	if f.source != nil {
 		area := f.source.Area
 		if !area.Jitter && area.Columns*area.Rows <= len(d.grid.known) && min(area.Columns, area.Rows) <= 9 {
 			return t.gridShadow(f)
 		}
-		most = most * min(max(32, 4*area.Columns*area.Rows), 128) / usualSamples
+		wanted := min(4*area.Columns*area.Rows, 128)
+		if hasty = area.Adaptive == 0; hasty {
+			wanted = min(area.Columns*area.Rows, 64)
+		}
+		most = most * max(wanted, 32) / usualSamples
 	}
 	if d.at.Surface == nil { // a ray through a medium takes many samples anyway
 		share /= 32
 	}
 	onRim, inside := probes(d.width(f), share)
+	if hasty && onRim > 0 {
+		inside = 0
+	}
 	var probed, y tally
 	t.castAt(f, d.samples[:onRim], &probed)
 	seed, n := d.at.Seed.With(f.stream), 0

@@ -137,6 +137,9 @@ func (s *Segment) crossesWithin(p geom.Vec2, splits int) bool {
 	if left > p.X || splits == 0 {
 		return (s.Y.Controls[0] > p.Y) != (s.Y.Controls[s.Y.Degree] > p.Y)
 	}
+	if x, y := &s.X.Controls, &s.Y.Controls; s.X.Degree == 1 {
+		return (float64((x[0]-p.X)*(y[1]-y[0]))+float64((p.Y-y[0])*(x[1]-x[0])) > 0) == (y[1] > y[0])
+	}
 	var first, second Segment
 	first.X, second.X = s.X.halves()
 	first.Y, second.Y = s.Y.halves()
