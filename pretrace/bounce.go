@@ -103,7 +103,7 @@ func (r *row) times(b *bounced) (mean geom.RGB) {
 // It stops early once they grow by less than the share settled.
 func (m *moment) bounce(ctx context.Context, b *bounced, rows []row, settled float64) error {
 	b.generations = nil
-	for generation := range m.bounces() {
+	for generation := range m.bounces() - 1 {
 		next := make([]geom.RGB, len(rows))
 		if err := m.each(ctx, len(rows), func(_ *gatherer, i int) { next[i] = m.stage.Tone(rows[i].times(b)) }); err != nil {
 			return err

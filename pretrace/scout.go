@@ -63,4 +63,4 @@ func (g *gatherer) fence(r *cache.Record, from *trace.Receiver) {
 
 // fenceRange is how far, in reaches, walls are looked for. One that is within
 // reach between two posts meets both of them nearer than this.
-const fenceRange = 1.5
+const fenceRange = 2

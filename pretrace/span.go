@@ -80,16 +80,13 @@ func (p *span) planTop(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.top.freeze(ctx, p.moments[0]); err != nil { return err }
-	for i:=range p.top.frozen.Records {p.top.frozen.Records[i].Reach*=tune("widen",1.3)}
-	p.top.frozen = cache.Freeze(p.top.frozen.Records)
-	for range int(tune("touch",0)) {
-	deep, _ := p.deepLight(ctx, p.moments[0])
-	records, err := p.touchUp(ctx, p.moments[0], p.top.frozen, deep)
-	if err != nil { return err }
-	p.top.frozen = p.top.frozen.Relit(records)
+	for _, s := range p.top.sites {
+		if s.surface != nil {
+			s.record.Reach *= tune("widen",1.3)
+		}
 	}
-	return nil
+	p.top.frozen = cache.Freeze(nil)
+	return p.top.freeze(ctx, p.moments[0])
 }
 
 // refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.

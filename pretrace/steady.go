@@ -13,7 +13,7 @@ import (
 // When things move, single rays gain and lose sight of them, and a record's
 // light goes in small steps. A filter over the frames on both sides takes the
 // steps out, and cannot lag. It is shaped like a Hann window.
-var smoothing = [...]float64{6.0 / 24, 5.0 / 24, 3.0 / 24, 1.0 / 24}
+var smoothing = [...]float64{6.0 / 36, 5.5 / 36, 4.5 / 36, 3.25 / 36, 1.75 / 36}
 
 const smoothingReach = len(smoothing) - 1
 
@@ -85,46 +85,53 @@ func (p *span) breaks(i int) bool {
 	return p.moments[i].cast != p.moments[i-1].cast || changed(i) && !changed(i-1) && !changed(i+1)
 }
 
-// smoothed filters record n around series[at]. A bend in its course that single
-// rays cannot explain, at the given relative step, is real and stays sharp.
-func smoothed(series [][]cache.Light, n, at int, step, dark float64) cache.Light {
-	own := series[at][n]
+// smoothed filters record n around series[at]. The record has the given relative
+// error. It never moves much further than that, or than what is too dark to show.
+func smoothed(series [][]cache.Light, n, at int, relative, dark float64) cache.Light {
+	const leastError, errors, jump = 0.01, 1.5, 4
+	own := &series[at][n]
 	if slices.ContainsFunc(series, func(lights []cache.Light) bool { return lights[n].U == geom.Vec{} }) {
-		return own
+		return *own // its surface comes or goes
 	}
-	bend := 0.0
+	leeway := float64(errors*max(relative, leastError)*own.Mean.Luminance()) + tTol*dark
+	bend, shift := 0.0, 0.0
 	for i := 2; i < len(series); i++ {
 		bend = max(bend, math.Abs(series[i][n].Mean.Add(series[i-2][n].Mean).AddScaled(series[i-1][n].Mean, -2).Luminance()))
 	}
-	const leastStep, tolerated = 0.01, 4
-	limit := tolerated * max(step, leastStep) * (own.Mean.Luminance() + dark)
-	if !(bend < 2*limit) {
-		return own
+	// A bend that single rays cannot explain is real, and stays sharp.
+	if !(bend < 2*jump*leeway) {
+		return *own
 	}
-	strength := min(2-bend/limit, 1)
+	weights := filterAt(at, len(series))
+	for i := range series {
+		shift += float64(weights[i] * series[i][n].Mean.Sub(own.Mean).Luminance())
+	}
+	strength := min(2-bend/(jump*leeway), 1, leeway/math.Abs(shift))
 
-	out := own
-	mix := func(i int, weight float64) {
-		other := &series[i][n]
+	out := *own
+	for i := range series {
+		other, weight := &series[i][n], strength*weights[i]
 		out.Mean = out.Mean.AddScaled(other.Mean.Sub(own.Mean), weight)
 		for k := range 2 {
 			out.Slide[k] = out.Slide[k].AddScaled(other.Slide[k].Sub(own.Slide[k]), weight)
 			out.Tilt[k] = out.Tilt[k].AddScaled(other.Tilt[k].Sub(own.Tilt[k]), weight)
 		}
 	}
-	// Beyond its ends the series goes on as its mirror image through the end, which keeps a trend.
-	var add func(i int, weight float64)
-	add = func(i int, weight float64) {
-		if end := min(max(i, 0), len(series)-1); i == end || len(series) == 1 {
-			mix(end, weight)
-		} else {
-			mix(end, 2*weight)
-			add(2*end-i, -weight)
-		}
-	}
-	for d := 1; d <= smoothingReach; d++ {
-		add(at-d, strength*smoothing[d])
-		add(at+d, strength*smoothing[d])
-	}
 	return out
 }
+
+// filterAt returns the filter's weights for a series of frames. Beyond its ends
+// the series goes on as its mirror image through the end, which keeps a trend.
+func filterAt(at, frames int) (weights [2*smoothingReach + 1]float64) {
+	for d := -smoothingReach; d <= smoothingReach; d++ {
+		i, weight := at+d, smoothing[max(d, -d)]
+		for frames > 1 && (i < 0 || i >= frames) {
+			end := min(max(i, 0), frames-1)
+			weights[end] += 2 * weight
+			i, weight = 2*end-i, -weight
+		}
+		weights[min(max(i, 0), frames-1)] += weight
+	}
+	return weights
+}
+var tTol=tune("tol",1)
