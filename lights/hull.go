@@ -250,7 +250,7 @@ func (h *Hull) Emit(target Ball, place, aim geom.Vec2) Photon {
 	if directions.depth > 0.25 {
 		normal := f.normal
 		if aim.X *= h.sides(); aim.X >= 1 {
-			normal, aim.X = normal.Neg(), aim.X-1
+			normal, aim.X = normal.Neg(), float64(aim.X)-1
 		}
 		return Photon{Ray: geom.Ray{Origin: origin, Dir: sampling.About(normal, sampling.CosineHemisphere(aim))}, Power: h.glow.Scale(math.Pi * h.Area())}
 	}

@@ -104,7 +104,7 @@ type Beam struct {
 	Axis  geom.Vec // unit length
 	Angle float64  // radians from Axis beyond which it is dark; π if it shines all round
 	Edge  float64  // radians over which it goes from bright to dark
-	law   any // comparable: whatever else the falloff depends on
+	law   any      // comparable: whatever else the falloff depends on
 }
 
 var allRound = Beam{Axis: geom.Vec{Y: -1}, Angle: math.Pi, Edge: math.Pi}

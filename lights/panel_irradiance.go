@@ -141,7 +141,7 @@ func (p *Panel) edgeIntegral(nearest, along geom.Vec, start, end float64) (sum g
 		shrink := 1 / (1 - geom.Square(w))
 		spot := nearest.AddScaled(along, 2*slant*w*shrink)
 		radius := spot.Len()
-		turn := node.weight * (high - low) * 2 * slant * (1 + geom.Square(w)) * geom.Square(shrink) * arm / spot.Len2()
+		turn := float64(node.weight*(high-low)) * 2 * slant * (1 + geom.Square(w)) * geom.Square(shrink) * arm / spot.Len2()
 		side, down := p.radialIntegral(radius)
 		sum = sum.AddScaled(geom.V(spot.X*side/radius, spot.Y*side/radius, -down), turn)
 	}

@@ -178,7 +178,7 @@ func (m *Mask) projected(c cone, normal geom.Vec) float64 {
 		width := ends[piece+1] - ends[piece]
 		for i := 0; i < 2*len(gauss) && width > 0; i++ {
 			// Smoothstep crowds the nodes at the ends, where arcs grow as a square root.
-			x := (float64(i/len(gauss)) + gauss[i%len(gauss)].at) / 2
+			x := float64((float64(i/len(gauss)) + gauss[i%len(gauss)].at) / 2)
 			angle := ends[piece] + float64(width*geom.Smoothstep(x))
 			sin, cos := geom.Sincos(angle)
 			inside := (geom.Square(geom.Sin(radius/2)) - geom.Square(geom.Sin((angle-apart)/2))) / (sin * side.Len())

@@ -30,11 +30,13 @@ type node struct {
 	strength float64
 	decay    int
 
-	second int32 // the other child; 0 in a leaf
-	light  int32 // the one nearest to the middle of the power, which stands for all in a shadow
+	power  float64 // the sum of the brightness of the lights' colours
+	second int32   // the other child; 0 in a leaf
+	light  int32   // the one nearest to the middle of the power, which stands for all in a shadow
 
-	// Lights with one beam add up to a single light, at four points that share their mean and covariance.
+	// Lights with one beam, or with a pattern, add up to a single light, at four points that share their mean and covariance.
 	uniform  bool
+	pattern  *pattern
 	color    geom.RGB
 	points   [4]geom.Vec
 	centroid geom.Vec
@@ -71,7 +73,7 @@ func NewTree(lights []Light) *Tree {
 		m := &members[i]
 		m.measureDecay(lights[i], size/2)
 		powers[i] = float64(m.strength[0] * coneOfAngle(m.Beam.Axis, m.Beam.Angle).depth)
-		if counts[m.Beam] >= 16 && families[m.Beam] == 0 {
+		if n := counts[m.Beam]; n >= 16 && (n > len(lights)/8 || m.Beam.Angle < leastAngle) && families[m.Beam] == 0 {
 			families[m.Beam] = len(families) + 1
 		}
 		m.family = families[m.Beam]
@@ -113,6 +115,10 @@ func (t *Tree) build(members []*member) {
 	t.build(members[:first])
 	t.nodes[at].second = int32(len(t.nodes))
 	t.build(members[first:])
+	// Patterns are large, and would blur the beams of a few lights.
+	if !t.nodes[at].uniform && len(members) >= max(16, len(t.lights)/1024) {
+		t.nodes[at].pattern = t.newPattern(at, members, first)
+	}
 }
 
 // divide reorders members into two parts, and returns the size of the first. It
@@ -154,7 +160,7 @@ func summarise(members []*member) node {
 		n.uniform = n.uniform && m.Beam == members[0].Beam
 	}
 	n.middle, n.half, n.axis = box.Center(), box.Size().Scale(0.5), n.axis.Unit()
-	n.radius = n.half.Len()
+	n.radius, n.power = n.half.Len(), power
 	var covariance [3]geom.Vec
 	nearest, leastCos, angle := math.Inf(1), 1.0, 0.0
 	for _, m := range members {
@@ -212,7 +218,7 @@ func (n *node) facing(at *Receiver) (dist, receiving, sending float64) {
 		return dist, receiving, 1
 	}
 	along := offset.Dot(n.axis)
-	if math.Sqrt(max(0, geom.Square(dist)-geom.Square(along)))*n.cos-along*n.sin > n.radius {
+	if float64(math.Sqrt(max(0, geom.Square(dist)-geom.Square(along)))*n.cos)-float64(along*n.sin) > n.radius {
 		return dist, 0, 0
 	}
 	if n.cos >= 0 {

@@ -10,7 +10,7 @@ import (
 type Cluster struct {
 	Irradiance geom.RGB // if nothing is in the way
 	Dir        geom.Vec // the mean way to them, at unit length
-	Light      int      // the light that stands for them in a shadow
+	Light      int      // the one nearest to their middle
 	Single     bool     // it is the only one
 	Close      bool     // it is the only one, and too big to pass for a point
 
@@ -39,6 +39,25 @@ func (t *Tree) Refine(at *Receiver, c *Cluster, limit float64, cut []Cluster) []
 	return t.descend(at, t.nodes[c.node].second, limit, t.descend(at, c.node+1, limit, cut))
 }
 
+// A Delegate is a light whose shadow stands for a share of its cluster's.
+type Delegate struct {
+	Light int
+	Share float64
+}
+
+// Delegates appends lights spread over a cluster, each for at most the given share of its power unless it has more alone.
+func (t *Tree) Delegates(c *Cluster, most float64, list []Delegate) []Delegate {
+	return t.delegate(c.node, 1/t.nodes[c.node].power, most, list)
+}
+
+func (t *Tree) delegate(i int32, scale, most float64, list []Delegate) []Delegate {
+	n := &t.nodes[i]
+	if share := float64(n.power * scale); n.second == 0 || share <= most {
+		return append(list, Delegate{int(n.light), share})
+	}
+	return t.delegate(n.second, scale, most, t.delegate(i+1, scale, most, list))
+}
+
 func (t *Tree) descend(at *Receiver, i int32, limit float64, cut []Cluster) []Cluster {
 	n := &t.nodes[i]
 	dist, receiving, sending := n.facing(at)
@@ -60,12 +79,15 @@ func (t *Tree) descend(at *Receiver, i int32, limit float64, cut []Cluster) []Cl
 			return cut
 		}
 		return append(cut, c)
-	case !n.uniform || !(size < 0.75):
+	case n.uniform && size < 0.75:
+		// The four points get the second order right, unless the beam's edge is near.
+		c.doubt = float64(n.power * light.Falloff(n.axis, dist) * receiving * sending * min(1, geom.Square(size/n.edge)))
+	case n.pattern != nil && size < min(0.6, n.pattern.narrowest/2):
+		// Where a light stands may go with its aim, which a pattern forgets.
+		c.doubt = float64(n.pattern.peak * n.pattern.fade(dist) * receiving * size / n.pattern.narrowest)
+	default:
 		return t.Refine(at, &c, limit, cut)
 	}
-	// The four points get the second order right, unless the beam's edge is near.
-	peak := float64(brightness(n.color) * light.Falloff(n.axis, dist) * receiving * sending)
-	c.doubt = float64(peak * min(1, geom.Square(size/n.edge)))
 	if c.doubt <= limit*doubtShare {
 		c.Irradiance, c.Dir = n.sum(light, at, []geom.Vec{n.centroid})
 	}
@@ -80,15 +102,21 @@ func (t *Tree) descend(at *Receiver, i int32, limit float64, cut []Cluster) []Cl
 
 // sum shares n's power among some points, and returns their irradiance and its mean direction.
 func (n *node) sum(light Light, at *Receiver, points []geom.Vec) (irradiance geom.RGB, mean geom.Vec) {
-	total := 0.0
 	for _, p := range points {
 		offset := p.Sub(at.Point)
 		dist := offset.Len()
 		dir := offset.Scale(1 / dist)
-		if cos := at.Cosine(dir); cos > 0 && dist > 0 {
-			part := float64(light.Falloff(dir.Neg(), dist) * cos)
-			total, mean = total+part, mean.AddScaled(dir, part)
+		cos := at.Cosine(dir)
+		if !(cos > 0 && dist > 0) {
+			continue
 		}
+		var part geom.RGB
+		if n.pattern != nil {
+			part = n.pattern.along(dir.Neg()).Scale(n.pattern.fade(dist) * cos)
+		} else {
+			part = n.color.Scale(light.Falloff(dir.Neg(), dist) * cos)
+		}
+		irradiance, mean = irradiance.Add(part), mean.AddScaled(dir, part.R+part.G+part.B)
 	}
-	return n.color.Scale(total / float64(len(points))), mean.Unit()
+	return irradiance.Scale(1 / float64(len(points))), mean.Unit()
 }

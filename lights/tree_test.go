@@ -21,6 +21,9 @@ func crowds() map[string][]Light {
 			"downlights": &Sphere{Center: center, Radius: 0.01, Power: power, Spot: NewMask(down, 1.5, 0.4)},
 			"panels":     NewPanel(Panel{Center: center, U: geom.V(0.1, 0, 0), V: geom.V(0, 0, 0.05), Spread: math.Pi, Power: power}),
 			"aimed":      &Sphere{Center: center, Power: power, Spot: NewMask(aim, 0.5+rng.Float64(), 0.2)},
+			"floods":     &Sphere{Center: center, Power: power, Spot: NewMask(aim, 1.5, 0.5)},
+			"converging": &Sphere{Center: center, Power: power, Spot: NewMask(center.Neg(), 1.5, 0.5)},
+			"spotlights": &Source{Kind: Spot, Position: center, Axis: aim, Color: power, Inner: 0.9, Outer: 0.7, FadeDistance: 2, FadePower: 1},
 			"fading":     &Source{Position: center, Color: power.Scale(0.1), FadeDistance: 0.5, FadePower: 2},
 			"unfading":   &Source{Position: center, Color: power.Scale(0.001)},
 		}
@@ -69,9 +72,20 @@ func TestCutSumsAllLights(t *testing.T) {
 			}
 			squares += geom.Square(got/want - 1)
 		}
-		if rms := math.Sqrt(squares / float64(len(list))); !(rms < 0.01) {
-			t.Errorf("%s: the cut is off by %.2f%%, want at most 1%%", name, 100*rms)
+		most := 1.0
+		if name == "converging" { // the worst case for a pattern
+			most = 2
 		}
+		if rms := 100 * math.Sqrt(squares/float64(len(list))); !(rms < most) {
+			t.Errorf("%s: the cut is off by %.2f%%, want at most %g%%", name, rms, most)
+		}
+	}
+}
+
+func TestUnlikeBeamsFormClusters(t *testing.T) {
+	lights, at := crowds()["floods"], Receiver{Point: geom.V(30, 0, 0), Normal: geom.V(-1, 0, 0)}
+	if cut := NewTree(lights).Cut(&at, nil); len(cut) > 8 {
+		t.Errorf("from afar, %d lights make %d clusters", len(lights), len(cut))
 	}
 }
 

@@ -188,7 +188,7 @@ func (t *Tracer) lightWaiting() {
 	for _, w := range d.waiting {
 		own := largestChannel(w.unshadowed)
 		toCome = max(0, toCome-own)
-		through := t.softShadow(w.fixture, own/(own+largestChannel(d.sum)+toCome/2))
+		through := t.softShadow(w.fixture, own/(own+largestChannel(d.sum)+float64(toCome/2)))
 		switch s := w.source; {
 		case through.IsBlack():
 		case !d.listing:

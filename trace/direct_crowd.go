@@ -11,12 +11,11 @@ const (
 	// smallCrowd is the most lights that a visible point counts one by one.
 	smallCrowd = 48
 
-	// A cut is refined until no cluster has more than these shares of the light:
-	// where it is lit as its neighbours are, where they are all hidden, and at a shadow's edge.
-	evenShare, hiddenShare, edgeShare = 1.0 / 24, 1.0 / 12, 1.0 / 96
+	// No cluster of a cut, and no shadow ray, stands for more than these shares of a point's light.
+	clusterShare, rayShare = 1.0 / 16, 1.0 / 128
 )
 
-// A shaded cluster has had its shadow ray.
+// A shaded cluster has had its shadow rays.
 type shaded struct {
 	lights.Cluster
 	through geom.RGB
@@ -25,12 +24,15 @@ type shaded struct {
 type cutScratch struct {
 	parts     []lights.Cluster
 	cut, next []shaded
+	delegates []lights.Delegate
 }
 
 // lightCrowd counts the fixtures in a rig's tree.
 func (t *Tracer) lightCrowd(r *rig) {
 	at := t.direct.at
 	switch {
+	case at.Gather && t.Stage.Exact:
+		t.pickLights(r, 1)
 	case at.Gather:
 		t.pickLights(r, 3)
 	case t.Stage.Exact && (len(r.crowd) > smallCrowd || t.Stage.ByPower):
@@ -70,8 +72,7 @@ func (t *Tracer) pickLights(r *rig, n int) {
 	}
 }
 
-// lightCut counts all of a crowd, in clusters that each cast one shadow ray.
-// Nothing in it is random, so a point looks the same from frame to frame.
+// lightCut counts all of a crowd, in clusters. Nothing in it is random, so a point looks the same from frame to frame.
 func (t *Tracer) lightCut(r *rig) {
 	d, c := &t.direct, &t.direct.cut
 	if !t.reaches(&r.crowd[0]) {
@@ -79,26 +80,19 @@ func (t *Tracer) lightCut(r *rig) {
 	}
 	d.standOff()
 	c.parts, c.cut = r.tree.Cut(&d.receiver, c.parts[:0]), c.cut[:0]
-	total := 0.0
 	for _, part := range c.parts {
-		total += part.Weight()
-		c.cut = append(c.cut, shaded{Cluster: part})
+		c.cut = append(c.cut, shaded{part, geom.Grey(1)})
 	}
-	others := float64(math.Pi * largestChannel(d.sum))
-	level := total + others
-	for round := range 3 {
-		if !t.refineCut(r, level, round == 0) {
-			break
-		}
-		level = others
-		for i := range c.cut {
-			level += float64(c.cut[i].Weight() * c.cut[i].through.Max())
-		}
-		level = max(level, total/8)
+	level := t.cutLevel()
+	t.shadeCut(r, level)
+	// Where most lights are hidden, the rest deserve more care.
+	if seen := t.cutLevel(); seen < level/2 {
+		t.shadeCut(r, max(seen, level/16))
+		level = seen
 	}
 	for i := range c.cut {
 		switch part := &c.cut[i]; {
-		case part.Close || part.Single && part.Weight() > level*evenShare:
+		case part.Close || part.Single && part.Weight() > level*clusterShare:
 			t.light(&r.crowd[part.Light])
 		case !part.Irradiance.IsBlack():
 			d.add(part.Dir, part.Irradiance.Mul(part.through).Scale(1/(math.Pi*d.receiver.Cosine(part.Dir))), false)
@@ -106,42 +100,51 @@ func (t *Tracer) lightCut(r *rig) {
 	}
 }
 
-// refineCut divides the clusters that matter too much beside the level of
-// light, and finds the new ones' shadows. It reports whether anything changed.
-func (t *Tracer) refineCut(r *rig, level float64, first bool) (changed bool) {
+// cutLevel returns the irradiance at the spot, as far as it is known.
+func (t *Tracer) cutLevel() float64 {
+	level, cut := float64(math.Pi*largestChannel(t.direct.sum)), t.direct.cut.cut
+	for i := range cut {
+		level += float64(cut[i].Weight() * cut[i].through.Max())
+	}
+	return level
+}
+
+// shadeCut divides the clusters that matter too much beside a level of light, and finds their shadows.
+// It takes no hint from one ray about where to cast the next, which would favour light over shadow.
+func (t *Tracer) shadeCut(r *rig, level float64) {
 	c := &t.direct.cut
 	c.next = c.next[:0]
 	unseen := math.Inf(1) // the weight since the last ray
 	for i := range c.cut {
-		old, limit := &c.cut[i], float64(level*evenShare)
-		switch {
-		case first:
-		case differs(old.through, c.cut[max(i-1, 0)].through) || differs(old.through, c.cut[min(i+1, len(c.cut)-1)].through):
-			limit = float64(level * edgeShare)
-		case old.through.IsBlack():
-			limit = float64(level * hiddenShare)
-		}
-		switch {
-		case old.Divisible(limit):
-			c.parts = r.tree.Refine(&t.direct.receiver, &old.Cluster, limit, c.parts[:0])
-		case first:
-			c.parts = append(c.parts[:0], old.Cluster)
-		default:
-			c.next = append(c.next, *old)
+		old := &c.cut[i]
+		if old.through.IsBlack() {
+			c.next, unseen = append(c.next, *old), math.Inf(1)
 			continue
 		}
-		changed = true
-		for _, part := range c.parts {
+		if c.parts = append(c.parts[:0], old.Cluster); old.Divisible(level * clusterShare) {
+			c.parts = r.tree.Refine(&t.direct.receiver, &old.Cluster, level*clusterShare, c.parts[:0])
+		}
+		for j := range c.parts {
+			part := &c.parts[j]
 			// A run of very faint clusters shares one ray.
-			if unseen += part.Weight(); unseen < level*edgeShare/8 {
-				c.next = append(c.next, shaded{part, c.next[len(c.next)-1].through})
+			if unseen += part.Weight(); unseen < level*rayShare/4 {
+				c.next = append(c.next, shaded{*part, c.next[len(c.next)-1].through})
 				continue
 			}
-			c.next, unseen = append(c.next, shaded{part, t.centerShadow(&r.crowd[part.Light])}), 0
+			c.next, unseen = append(c.next, shaded{*part, t.clusterShadow(r, part, level*rayShare/part.Weight())}), 0
 		}
 	}
 	c.cut, c.next = c.next, c.cut
-	return changed
+}
+
+// clusterShadow returns the share of a cluster's light that reaches the spot. Each ray stands for at most the given share.
+func (t *Tracer) clusterShadow(r *rig, cluster *lights.Cluster, most float64) (through geom.RGB) {
+	c := &t.direct.cut
+	c.delegates = r.tree.Delegates(cluster, most, c.delegates[:0])
+	for _, one := range c.delegates {
+		through = through.AddScaled(t.centerShadow(&r.crowd[one.Light]), one.Share)
+	}
+	return through
 }
 
 // centerShadow returns the share of light that gets from a fixture's middle to the spot.

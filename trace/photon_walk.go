@@ -338,7 +338,7 @@ func (z *Shooter) diffuse(f *flight, color geom.RGB, side float64, spin *roulett
 	if !spin.survives(&gain) {
 		return
 	}
-	seed := f.seed.With(uint64(1.5 + side/2))
+	seed := f.seed.With(uint64(1.5 + float64(side/2)))
 	from := Receiver{Point: t.hit.Point, Geometric: t.spot.Geometric.Scale(side), Margin: t.hit.Margin, Surface: t.hit.Surface}
 	dir := sampling.About(t.spot.Normal.Scale(side), sampling.CosineHemisphere(seed.Vec2()))
 	next := newFlight(from.Spawn(dir), geom.Grey(largestChannel(power)/size), f.inside, seed)

@@ -157,7 +157,7 @@ func powerInto(light lights.Light, ball lights.Ball) (power float64) {
 	const pilots = 32
 	var seed sampling.Seed
 	for i := range uint32(pilots) {
-		power += size(light.Emit(ball, sampling.Shuffled(i, seed.With(0)), sampling.Sobol(i, seed.With(1))).Power) / pilots
+		power += float64(size(light.Emit(ball, sampling.Shuffled(i, seed.With(0)), sampling.Sobol(i, seed.With(1))).Power) / pilots)
 	}
 	bounds := light.Bounds()
 	dist := ball.Radius
