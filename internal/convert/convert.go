@@ -87,7 +87,8 @@ func (c *Conversion) Run(ctx context.Context, j *job.Job, console job.Console) e
 
 func (r *run) writeScene(ctx context.Context, frame int, scene *scenes.Scene, newLighter func() tessellate.Lighter) error {
 	options := r.Mesh
-	options.Tight, options.Textures, options.VertexColors, options.NewLighter = !r.format.View, r.format.Textures, r.format.VertexColors, newLighter
+	options.Tight, options.Closed = !r.format.View, r.format.Solids
+	options.Textures, options.VertexColors, options.NewLighter = r.format.Textures, r.format.VertexColors, newLighter
 	options.Aspect = float64(r.job.View.Width) / float64(r.job.View.Height)
 	if show := r.console.Progress; show != nil {
 		options.Progress = func(share float64) { show(job.Progress{Frame: frame, Count: 1, Stage: "meshing", Share: share}) }

@@ -26,6 +26,7 @@ type Format struct {
 	VertexColors bool
 	Unlit        bool // materials that show baked light as it is
 	Animation    bool
+	Solids       bool // it is for printers, which want no open surface
 
 	read  func(*model.Source) (*model.Model, error)
 	write func(io.Writer, *model.Model, *model.Target) error
@@ -36,7 +37,7 @@ var byExtension = map[string]Format{
 	".gltf": {View: true, Textures: true, VertexColors: true, Unlit: true, read: gltf.Read, write: gltf.WriteText},
 	".obj":  {Textures: true, VertexColors: true, read: obj.Read, write: obj.Write},
 	".ply":  {VertexColors: true, Unlit: true, read: ply.Read, write: ply.Write},
-	".stl":  {read: stl.Read, write: stl.Write},
+	".stl":  {Solids: true, read: stl.Read, write: stl.Write},
 	".pbrt": {View: true, Textures: true, write: pbrt.Write},
 	".pov":  {View: true, Textures: true, VertexColors: true, Animation: true, write: povmesh.Write},
 }

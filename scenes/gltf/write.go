@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"net/url"
@@ -108,7 +109,8 @@ func (w *writer) use(extension string) {
 }
 
 func (w *writer) place(n *model.Node) int {
-	made, at := node{Name: n.Name}, n.Transform
+	// Some programs find lights and cameras by their nodes' names, and refuse two that are equal.
+	made, at := node{Name: fmt.Sprint(n.Name, "_", len(w.Nodes)+1)}, n.Transform
 	if n.Mesh == nil { // only the place and the direction count
 		at = model.Aim(at.Offset, at.Z.Neg(), at.Y)
 	} else if len(n.Mesh.Parts) > 0 {
@@ -124,7 +126,7 @@ func (w *writer) place(n *model.Node) int {
 	inner, outer := unshear(at)
 	if inner != model.Identity {
 		made.Matrix = matrix(inner)
-		made = node{Name: n.Name, Children: []int{push(&w.Nodes, made)}}
+		made = node{Name: made.Name + "_place", Children: []int{push(&w.Nodes, made)}}
 	}
 	made.Matrix = matrix(outer)
 	return push(&w.Nodes, made)

@@ -31,11 +31,13 @@ func (m *Model) Staged(aspect float64) *Model {
 	}
 	if !m.Has(func(n *Node) bool { return n.Camera != nil }) {
 		m.Notes.Add("added: a camera, since the file has none")
-		ball := m.reach()
-		distance := margin * ball.Radius / geom.Sin(geom.Atan(height/2*min(aspect, 1)))
-		staged.Nodes = append(staged.Nodes, &Node{
-			Name: "view", Camera: &Camera{Height: height}, Transform: Aim(ball.Center.AddScaled(view, -distance), view, geom.Vec{Y: 1}),
-		})
+		bounds, eye, distance := m.reach(), Aim(geom.Vec{}, view, geom.Vec{Y: 1}), 0.0
+		for i := range 8 {
+			corner := eye.Transposed(bounds.Corner(i).Sub(bounds.Center()))
+			distance = max(distance, corner.Z+margin*max(math.Abs(corner.X)/aspect, math.Abs(corner.Y))/(height/2))
+		}
+		eye.Offset = bounds.Center().AddScaled(view, -distance)
+		staged.Nodes = append(staged.Nodes, &Node{Name: "view", Camera: &Camera{Height: height}, Transform: eye})
 	}
 	switch {
 	case m.Background != nil:
@@ -55,17 +57,17 @@ func (m *Model) Staged(aspect float64) *Model {
 	return &staged
 }
 
-// reach returns a ball around the meshes throughout the animation.
-func (m *Model) reach() lights.Ball {
+// reach returns a box around the meshes throughout the animation.
+func (m *Model) reach() geom.Box {
 	const moments = 16
 	bounds := m.Bounds(0)
 	for i := 1.0; i <= moments && m.Duration > 0; i++ {
 		bounds = bounds.Union(m.Bounds(i / moments))
 	}
 	if !bounds.Finite() || bounds.Size() == (geom.Vec{}) {
-		return lights.Ball{Radius: 1}
+		return geom.BoxAround(geom.Vec{}, 1)
 	}
-	return lights.BallAround(bounds)
+	return bounds
 }
 
 // Scene returns the [Model.Staged] model as the renderer takes it, seen by its

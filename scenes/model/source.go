@@ -1,6 +1,8 @@
 package model
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +26,15 @@ type Source struct {
 	Opened []string
 
 	pictures map[string]*Picture
+}
+
+// ScanLines is like [bufio.ScanLines], but a carriage return alone ends a line too.
+func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // Open reads a file that the model names, within the limits that a scene has.

@@ -4,6 +4,7 @@ package obj
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"irradia/scenes/model"
 )
 
 const maxLine = 64 << 20 // bytes
@@ -25,6 +28,7 @@ type statement struct {
 // eachStatement joins the lines that end in a backslash, and adds the line's number to errors.
 func eachStatement(r io.Reader, do func(*statement) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Split(model.ScanLines)
 	lines.Buffer(make([]byte, 1<<16), maxLine)
 	var s statement
 	var joined strings.Builder
@@ -51,6 +55,9 @@ func eachStatement(r io.Reader, do func(*statement) error) error {
 		if err := do(&s); err != nil {
 			return fmt.Errorf("line %d: %w", number, err)
 		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a line is longer than %d bytes", maxLine)
 	}
 	return lines.Err()
 }

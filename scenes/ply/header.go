@@ -4,6 +4,7 @@ package ply
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -44,9 +45,12 @@ type header struct {
 }
 
 func readHeader(r *bufio.Reader) (*header, error) {
-	h := &header{}
+	h, end := &header{}, byte('\n')
+	if start, _ := r.Peek(len("\ufeffply\r\n")); bytes.Contains(start, []byte("y\r")) && !bytes.Contains(start, []byte("\n")) { // a short file fails below
+		end = '\r'
+	}
 	for number := 1; ; number++ {
-		data, err := r.ReadSlice('\n')
+		data, err := r.ReadSlice(end)
 		line := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 		switch {
 		case number == 1 && !strings.EqualFold(line, "ply"):

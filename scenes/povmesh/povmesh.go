@@ -82,7 +82,7 @@ func (w *writer) name(thing any, kind, given string) (name string, fresh bool) {
 func numbers(values ...float64) string {
 	texts := make([]string, len(values))
 	for i, v := range values {
-		texts[i] = fmt.Sprintf("%.9g", v+0)
+		texts[i] = fmt.Sprintf("%.12g", v+0) // with fewer digits POV-Ray finds a camera skewed
 	}
 	return "<" + strings.Join(texts, ", ") + ">"
 }

@@ -20,6 +20,7 @@ const (
 	surveyCells = 48 // along each axis, to find the surface and see how curved it is
 	seedCells   = 64 // the surface is followed from where a grid this fine meets it
 	mostCells   = 512
+	zooms       = 5
 
 	// The default tolerance gets this many cells, or more as long as there are no more polygons than this.
 	chosenCells, chosenPolygons = 160, 100_000
@@ -69,7 +70,15 @@ func (b *builder) contour(s shape.Shape, region geom.Box, tolerance float64, inv
 		graded[axis] = b.wide && !s.Bounds().Finite() && region.Size().Axis(axis) > b.focus.Size().Len()
 	}
 	g := sample(surveyCells)
-	if found := g.extent().Overlap(region); !found.Empty() {
+	// What is lost in a wide region may be small, and is then most likely about its origin.
+	for zoom := 0; zoom < zooms && g.extent().Empty() && !s.Bounds().Finite() && region.Contains(geom.Vec{}); zoom++ {
+		fit, graded = geom.Box{Min: fit.Min.Scale(1.0 / 8), Max: fit.Max.Scale(1.0 / 8)}, [3]bool{}
+		g = sample(surveyCells)
+	}
+	_, snug := s.(*shape.Blob)
+	if found := g.extent().Overlap(region); found.Empty() {
+		fit = region
+	} else if !snug {
 		fit = found
 		for axis := range graded {
 			graded[axis] = graded[axis] && fit.Size().Axis(axis) > region.Size().Axis(axis)/4
@@ -185,6 +194,9 @@ func (g *grid) sample() {
 // seeds returns the cells along the edges of a coarser grid whose ends differ.
 func (g *grid) seeds() (cells []int) {
 	size := len(g.axes[0])
+	if blob, ok := g.shape.(*shape.Blob); ok {
+		cells = g.coreSeeds(blob)
+	}
 	step := (size + seedCells - 1) / seedCells
 	var nodes []int
 	for z := 0; z < size-1; z += step {
@@ -258,6 +270,10 @@ func (g *grid) cross(edge int) crossing {
 			if !g.holds(ray.At(hit.T + step)) {
 				hit.T += step
 			}
+		}
+		var again shape.Hit // or over what is right at the ray's start
+		if g.shape.Intersect(geom.Ray{Origin: ray.At(hit.T - 0.5), Dir: ray.Dir}, 0, 1, &again) {
+			hit.Normal = again.Normal
 		}
 	}
 	normal := hit.Normal.Unit()

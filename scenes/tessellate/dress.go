@@ -52,6 +52,9 @@ func remembered[K comparable, V any](known *map[K]V, key K, build func() V) V {
 
 // addNode mirrors the mesh and not the node, since not all programs take a node that mirrors.
 func (c *converter) addNode(p *placement) {
+	if len(p.piece.patches) == 0 && p.root.Shape != nil && p.root.Clips == nil {
+		c.note("left out: shapes in which no surface was found (%s)", nameOf(p.root))
+	}
 	if len(p.piece.patches) == 0 || c.ctx.Err() != nil {
 		return
 	}

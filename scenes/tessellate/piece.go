@@ -120,11 +120,11 @@ func (c *converter) meshPiece(root *scenes.Object, region geom.Box, p precision)
 func (c *converter) meshInfinite(root *scenes.Object, box geom.Box) *piece {
 	b := &builder{converter: c, precision: precision{c.Tolerance, false}}
 	if c.Tolerance == 0 {
-		b.precision = precision{defaultTolerance * c.focus.Size().MaxAbs(), true}
+		b.precision = precision{defaultTolerance * min(c.focus.Size().MaxAbs(), box.Size().MaxAbs()), true}
 	}
 	b.wide = box.Size().Len() > 10*c.focus.Size().Len()
-	whole := b.body(root, geom.Identity(), lineage{}, box)
-	made := newPiece(geom.Vec{}, b.patches(whole.and(b.body(boxObject(box), geom.Identity(), lineage{hidden: true}, box)))...)
+	whole, lid := b.body(root, geom.Identity(), lineage{}, box), lineage{hidden: !c.Closed || root.Inside(c.scene.Camera.Location)}
+	made := newPiece(geom.Vec{}, b.patches(whole.and(b.body(boxObject(box), geom.Identity(), lid, box)))...)
 	inner := box.Pad(-1e-6 * box.Size().MaxAbs())
 	made.cut = !made.bounds.Empty() && made.bounds.Overlap(inner) != made.bounds
 	return made

@@ -78,6 +78,8 @@ func (b *builder) skinOf(s shape.Shape, toPiece geom.Transform, region geom.Box,
 		open := *s
 		open.Container, open.Round, open.Open = padded(padded(padded(s.Container))), false, true
 		return b.contour(&open, padded(s.Container).Overlap(region), tolerance, false)
+	case *shape.Blob:
+		return b.blobSkin(s, region, tolerance)
 	case *shape.Bounded:
 		return b.skinOf(s.Shape, toPiece, region, inverted)
 	case *shape.Quadric:

@@ -37,6 +37,14 @@ func (s *skin) add(v vertex) int32 {
 	return int32(len(s.vertices) - 1)
 }
 
+func (s *skin) append(other *skin) {
+	first := int32(len(s.vertices))
+	s.vertices = append(s.vertices, other.vertices...)
+	for _, f := range other.facets {
+		s.facets = append(s.facets, facet{[3]int32{first + f.corners[0], first + f.corners[1], first + f.corners[2]}, f.hidden})
+	}
+}
+
 // join adds a facet, unless two of its corners are in one place.
 func (s *skin) join(a, b, c int32, hidden bool) {
 	if p, q, r := s.vertices[a].at, s.vertices[b].at, s.vertices[c].at; p != q && q != r && r != p {

@@ -28,8 +28,9 @@ type Options struct {
 
 	// Infinite shapes are cut to Box. If that is zero, it reaches to the horizon
 	// or, with Tight, a little beyond the finite objects.
-	Box   geom.Box
-	Tight bool
+	// With Closed they get the box's sides too, unless the camera is inside them.
+	Box           geom.Box
+	Tight, Closed bool
 
 	Aspect float64 // of the picture, width over height; 0 if unknown
 
@@ -222,6 +223,10 @@ func (c *converter) meshAll() {
 		p.root, p.toWorld = &scenes.Object{Children: []*scenes.Object{p.root}, Transform: p.toWorld}, geom.Identity()
 		if p.piece = c.meshInfinite(p.root, box); p.piece.cut {
 			cut = append(cut, p)
+		} else if found := p.piece.bounds; !found.Empty() { // it is finite after all, and gets the tolerance of its size
+			if closer := c.meshInfinite(p.root, found.Pad(found.Size().MaxAbs()/8)); !closer.cut {
+				p.piece = closer
+			}
 		}
 	}
 	if c.findFocus(); c.Tight && c.Box == (geom.Box{}) {

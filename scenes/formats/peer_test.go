@@ -1,0 +1,31 @@
+package formats
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"irradia/internal/files"
+)
+
+func TestAssimpsModelsLoad(t *testing.T) {
+	const root = "/usr/share/assimp/models"
+	if _, err := os.Stat(root); err != nil {
+		t.Skip("needs assimp-testmodels")
+	}
+	skipped := regexp.MustCompile(`^(invalid|fuzzer_data|glTF)/|wrongTypes`) // glTF is version 1
+	refused := regexp.MustCompile(`number_formats|issue623|pond\.0|techniqueWebGL|draco|IndexOutOfRange|MissingBin|RecursiveNodes|SchemaFailures`)
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err == nil && IsModel(name) && !skipped.MatchString(name) {
+			if _, err := Read(filepath.Join(root, name), files.Guarded, nil); (err != nil) != refused.MatchString(name) {
+				t.Errorf("%s: got the error %v", name, err)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
