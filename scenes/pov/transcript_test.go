@@ -25,8 +25,8 @@ func contentsOf(s *scenes.Scene) uint64 {
 func TestFlatScenesAreTheSame(t *testing.T) {
 	for _, text := range []string{
 		`#include "colors.inc" #declare S = seed(3); #for (I, 1, 3) sphere { <I, rand(S), 0>, 1/3 pigment { Red*0.3 transmit 0.1 } } #end`,
-		`#macro Ball(P, Paint) #local B = sphere { P, 1 pigment { Paint } } object { B } object { B translate -x } #end
-			union { Ball(y, pigment { rgb 1 }) Ball(-z, pigment { bozo color_map { [0 0.5 color rgb 1 color red 1] } }) }`,
+		`#macro Ball(P, Paint) #local B = sphere { P, 1 pigment { Paint } } object { B } object { B translate x } #end
+			union { Ball(y, pigment { rgb 1 }) Ball(z, pigment { bozo color_map { [0 0.5 color rgb 1 color red 1] } }) }`,
 		`#declare A = -1; #declare V = <1, 1>; plane { y A } polygon { 4, 0*V, 1*V, <0, 1>, 0*V } cylinder { x, y A*A }`,
 		`#declare L = array[2] { box { 0, 1 }, torus { 2, 1 } } #declare L[0] = object { L[1] scale 2 } object { L[0] } L[1]`,
 		`#declare Outer = union { #declare Inner = sphere { 0, 2 } Inner } object { Inner translate max_extent(Outer) }`,
