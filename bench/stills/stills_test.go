@@ -28,7 +28,7 @@ func TestNoiseOfTheReferenceCancels(t *testing.T) {
 		picture.Set(i%side, i/side, geom.Grey(level*(1+excess)), 1)
 	}
 	// The product's variance is noise⁴ + 2·noise²·excess², and d√m = dm/2√m.
-	doubt := math.Sqrt(math.Pow(noise, 4)+2*math.Pow(noise*excess, 2)) / side / (2 * excess)
+	doubt := noise * math.Sqrt(noise*noise+2*excess*excess) / side / (2 * excess)
 	if s := truth.score(picture); math.Abs(s.error-excess) > 5*doubt || math.Abs(s.doubt/doubt-1) > 0.2 || math.Abs(s.bias-excess) > 5*noise/side {
 		t.Errorf("got %+v, want an error and a bias of %v, with a doubt of %.2g", s, excess, doubt)
 	}

@@ -77,5 +77,5 @@ func killAtNextCheckpoint(t *testing.T, command *exec.Cmd, folder string) {
 		}
 	}
 	_ = command.Process.Kill()
-	<-ended
+	t.Log("the render ended with", <-ended)
 }

@@ -109,5 +109,5 @@ func (s *Stats) String() string {
 type table struct{ strings.Builder }
 
 func (t *table) line(name, format string, args ...any) {
-	fmt.Fprintf(t, "%-24s%s\n", name, fmt.Sprintf(format, args...))
+	fmt.Fprintf(&t.Builder, "%-24s%s\n", name, fmt.Sprintf(format, args...))
 }
