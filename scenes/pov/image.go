@@ -92,7 +92,7 @@ func decodePotential(data []byte) (*film.Bitmap, error) {
 // decodesColors reports whether the colours of an image are decoded although the scene gives it no gamma.
 func (p *parser) decodesColors(b *film.Bitmap) bool {
 	if !p.legacy() {
-		return b.Tagged || b.Format != film.PPM
+		return b.Tagged || b.Format != film.PPM && b.Format != film.TIFF
 	}
 	return b.Tagged && p.workingGamma() != 0
 }

@@ -58,7 +58,7 @@ func pixelHeight(b *film.Bitmap, curve film.Curve, x, y int) uint16 {
 	level := color.R
 	switch {
 	case b.Grey:
-	case b.Bits == 8: // red is the high byte and green the low
+	case b.Bits != 16 || b.Format == film.TIFF: // red is the high byte and green the low
 		level = (float64(256*color.R) + color.G) / 257
 	default:
 		level = color.Grey()
