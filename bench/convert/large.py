@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from multiprocessing import Process
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,9 @@ def main() -> None:
     irradia = Path(sys.argv[1]).resolve()
     for millions in sys.argv[2:]:
         with tempfile.TemporaryDirectory() as folder:
-            write_terrain(Path(folder) / "a.ply", float(millions) * 1e6)
+            writer = Process(target=write_terrain, args=(Path(folder) / "a.ply", float(millions) * 1e6))  # our own peak would count as a child's
+            writer.start()
+            writer.join()
             for source, target in map(str.split, STEPS):
                 process = subprocess.Popen([irradia, "convert", source, "-o", target], cwd=folder, stderr=subprocess.DEVNULL)
                 _, status, usage = os.wait4(process.pid, 0)
@@ -41,4 +44,5 @@ def main() -> None:
                 print(f"{millions} million, {source} to {target}: {usage.ru_utime + usage.ru_stime:5.1f} s {usage.ru_maxrss / 1024:5.0f} MB", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

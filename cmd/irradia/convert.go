@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -53,6 +54,7 @@ func convertCommand() *cli.Command {
 			if err := ready(j); err != nil {
 				return err
 			}
+			debug.SetGCPercent(30) // meshes hold no pointers, so collecting often is cheap, and keeps the peak low
 			screen := newScreen(c.Bool("quiet"))
 			defer screen.close()
 			return conversion.Run(c.Context, j, screen.console())

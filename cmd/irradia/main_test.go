@@ -55,6 +55,7 @@ func scripts(t *testing.T, folder string, setup func(*testscript.Env)) testscrip
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SCENES", scenes)
+			env.Setenv("NODE_PATH", os.Getenv("NODE_PATH"))
 			env.Setenv("POVINI", filepath.Join(scenes, "small.ini"))
 			setup(env)
 			return nil

@@ -21,6 +21,8 @@ type Picture struct {
 	Image   *film.Image // in linear light
 	Clipped bool        // its file cannot hold values above 1
 	Seconds float64     // that it took to render; 0 if unknown
+
+	levels *grid // of a noisy reference: what errors are divided by, in place of its luminance
 }
 
 // Load reads a picture from a file.

@@ -100,6 +100,15 @@ func TestReferenceNoiseIsTakenOut(t *testing.T) {
 	assertNear(t, "bias", Measure(grey(0.5), noisy(rng, 0.5, 0.15), 0).Bias, 0, 0.007)
 }
 
+// Paths give skewed noise: mostly too dark, and now and then far too bright.
+func TestErrorAgainstARoughReference(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	rough := func(int, int) geom.RGB { return geom.Grey(0.7 + 0.3*rng.ExpFloat64()) }
+	reference, noise := average(paint("", rough), paint("", rough))
+	assertNear(t, "noise", noise, 0.3/math.Sqrt2, 0.015)
+	assertNear(t, "error", Measure(grey(1.1), reference, noise).Error, 0.1, 0.012)
+}
+
 func TestClippedFilesAreComparedClipped(t *testing.T) {
 	white := grey(1)
 	white.Clipped = true

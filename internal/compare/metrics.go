@@ -69,7 +69,13 @@ func relative(got, want geom.RGB) geom.RGB {
 }
 
 func relativeDifference(test, reference Picture) func(x, y int) geom.RGB {
-	return func(x, y int) geom.RGB { return relative(pair(test, reference, x, y)) }
+	return func(x, y int) geom.RGB {
+		got, want := pair(test, reference, x, y)
+		if reference.levels != nil {
+			return got.Sub(want).Scale(1 / (reference.levels.at(x, y) + dark))
+		}
+		return relative(got, want)
+	}
 }
 
 // bias compares the means of blocks of pixels: dividing by a single noisy pixel would itself be biased.
@@ -94,8 +100,23 @@ func average(a, b Picture) (both Picture, noise float64) {
 	for i := range both.Image.Pix {
 		both.Image.Pix[i] = (a.Image.Pix[i] + b.Image.Pix[i]) / 2
 	}
+	both.levels = levelsOf(gridOf(a.Image, geom.RGB.Luminance), gridOf(b.Image, geom.RGB.Luminance))
 	difference := relativeDifference(a, both)
 	return both, math.Sqrt(mean(a.Image.Width, a.Image.Height, func(x, y int) float64 { return meanSquare(difference(x, y)) }))
+}
+
+// levelsOf takes each pixel's luminance from its neighbours. Dividing by the
+// pixel itself would magnify its noise wherever that darkens it, and the noise could no longer be taken out.
+func levelsOf(a, b *grid) *grid {
+	return newGrid(a.width, a.height, func(x, y int) float64 {
+		sum, count := 0.0, 0.0
+		for i := range 9 {
+			if u, v := x+i%3-1, y+i/3-1; i != 4 && u >= 0 && v >= 0 && u < a.width && v < a.height {
+				sum, count = sum+a.at(u, v)+b.at(u, v), count+2
+			}
+		}
+		return max(sum/max(count, 1), min(a.at(x, y), b.at(x, y))/2, 0) // a lone highlight has dark neighbours
+	})
 }
 
 func meanSquare(c geom.RGB) float64 { return (c.R*c.R + c.G*c.G + c.B*c.B) / 3 }
