@@ -11,7 +11,7 @@ import (
 const (
 	levels   = 50   // of the octree; float64 resolves no more
 	leafSize = 12   // a cell with more candidates splits, if that can thin them
-	crowd    = 8192 // a cell with more keeps no list, and its children ask the R-trees
+	crowd    = 4096 // a cell with more keeps no list, and its children ask the R-trees
 )
 
 // A cell is a cube of the octree. It is published by an atomic pointer, and
@@ -52,8 +52,6 @@ type cube struct {
 	level   uint
 }
 
-func (x *index) root() cube { return cube{level: levels} }
-
 func (q cube) child(n int) cube {
 	level := q.level - 1
 	return cube{q.i | int64(n&1)<<level, q.j | int64(n>>1&1)<<level, q.k | int64(n>>2)<<level, level}
@@ -66,6 +64,7 @@ func (x *index) boxOf(q cube) geom.Box {
 	return geom.Box{Min: low, Max: low.Add(geom.Splat(side))}.Pad((x.bounds.Size().X + low.MaxAbs()) * 0x1p-50)
 }
 
+// noCell holds nothing.
 var noCell cell
 
 // leaf returns the cell that holds the candidates for a spot.
@@ -76,7 +75,7 @@ func (x *index) leaf(at *Spot) *cell {
 	steps := at.Point.Sub(x.bounds.Min).Scale(x.perUnit)
 	i, j, k := int64(steps.X), int64(steps.Y), int64(steps.Z)
 	face := faceOf(at.Normal)
-	parent, next := &noCell, &x.faces[face]
+	parent, next := &noCell, &x.faces[face].root
 	for level := uint(levels); ; level-- {
 		c := next.Load()
 		if c == nil {
@@ -95,8 +94,11 @@ func (x *index) leaf(at *Spot) *cell {
 func (x *index) grow(parent *cell, q cube, face int) *cell {
 	pool, box := parent.numbers, x.boxOf(q)
 	if pool == nil {
-		var ok bool
-		if pool, ok = x.search(box, face, q.level > 0); !ok {
+		limit, ok := crowd, false
+		if q.level == 0 {
+			limit = math.MaxInt
+		}
+		if pool, ok = x.search(box, face, limit); !ok {
 			return &cell{children: new([8]slot)}
 		}
 	}
@@ -134,8 +136,7 @@ func (x *index) touching(numbers, pool []int32, box geom.Box) []int32 {
 	return numbers
 }
 
-// renewed returns an older index's cell with the fresh records filed too, or
-// nil if it must be built again. A record that has left may stay listed: that costs only time.
+// renewed returns an older index's cell with some new records filed too, or nil if it must be built again.
 func (x *index) renewed(old *cell, q cube, fresh []int32) *cell {
 	if old == nil {
 		return nil
@@ -149,10 +150,6 @@ func (x *index) renewed(old *cell, q cube, fresh []int32) *cell {
 	c := &cell{children: new([8]slot)}
 	if old.numbers != nil {
 		c.numbers = slices.Concat(old.numbers, fresh)
-		if fresh[0] <= old.numbers[len(old.numbers)-1] {
-			slices.Sort(c.numbers)
-			c.numbers = slices.Compact(c.numbers)
-		}
 	}
 	for n := range c.children {
 		c.children[n].Store(x.renewed(old.children[n].Load(), q.child(n), fresh))

@@ -94,6 +94,7 @@ func (g *Generation) Serving(at *Spot) iter.Seq2[int, float64] {
 // Closest returns the number of the record that is closest to near, among those
 // that serve a spot from within a distance, or -1. It is several times as quick
 // as interpolating, and does as well on average if near is scattered around the spot.
+// It looks at a few records only, so near ties may fall another way after [Generation.Refreeze].
 func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
 	const tries = 6
 	c := g.index.leaf(at)

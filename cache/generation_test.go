@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -35,24 +36,27 @@ func randomRecords(rng *rand.Rand, n int, center geom.Vec, radius float64) []Rec
 	return records
 }
 
-// scan interpolates with no index.
-func scan(records []Record, at *Spot) (mean geom.RGB, serving []int) {
-	total := 0.0
+// scan finds the records that serve a spot with no index.
+func scan(records []Record, at *Spot) (serving []int) {
 	for i := range records {
 		r := &records[i]
-		offset := at.Point.Sub(r.Point)
-		if w := r.weight(offset, at) * r.Corral.admits(offset); w > 0 {
-			mean, total, serving = mean.AddScaled(r.Light.At(offset, at.Normal), w), total+w, append(serving, i)
+		if offset := at.Point.Sub(r.Point); r.weight(offset, at)*r.Corral.admits(offset) > 0 {
+			serving = append(serving, i)
 		}
 	}
-	return mean.Scale(1 / total), serving
+	return serving
 }
 
 func checkAgainstScan(t *testing.T, g *Generation, spots []Spot) {
 	t.Helper()
 	found := 0
 	for i := range spots {
-		want, wantServing := scan(g.Records, &spots[i])
+		wantServing := scan(g.Records, &spots[i])
+		var only []Record
+		for _, number := range wantServing {
+			only = append(only, g.Records[number])
+		}
+		want, _ := Freeze(only).Interpolate(&spots[i])
 		var serving []int
 		for number := range g.Serving(&spots[i]) {
 			serving = append(serving, number)
@@ -86,6 +90,8 @@ func TestLookupsMatchALinearScan(t *testing.T) {
 		}
 		readers.Wait()
 
+		checkAgainstScan(t, g.Refreeze(records[:8100]).Refreeze(records[:9000]), spots)
+
 		// Records come, move, grow and go.
 		records = slices.Clone(records)
 		for i := 0; i < 6000; i += 3 {
@@ -94,6 +100,44 @@ func TestLookupsMatchALinearScan(t *testing.T) {
 			records[i+2].Reach = 0
 		}
 		checkAgainstScan(t, g.Refreeze(records), spots)
+		checkAgainstScan(t, g, spots)
+	}
+}
+
+func TestClosestIsTheNearestRecordThatServes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	records := randomRecords(rng, 3000, geom.Vec{}, 1)
+	for i := range records {
+		records[i].Reach, records[i].Nearest = 0.15, geom.Vec{}
+	}
+	g := Freeze(records)
+	for range 500 {
+		at := onBall(rng, geom.Vec{}, 1)
+		distance := func(number int) float64 { return records[number].Point.Sub(at.Point).Len() }
+		want := slices.MinFunc(scan(records, &at), func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
+		if got := g.Closest(&at, at.Point, 1); got != want {
+			t.Fatalf("got record %d, want %d", got, want)
+		}
+		if got := g.Closest(&at, at.Point, 0.99*distance(want)); got != -1 {
+			t.Fatalf("got record %d, which is too far away", got)
+		}
+	}
+}
+
+// Records on a grid, with true gradients, of light that curves.
+func TestInterpolationFollowsAParabola(t *testing.T) {
+	var records []Record
+	for i := -20; i <= 20; i++ {
+		r, x := floor, float64(i)/4
+		r.Point, r.Light.Mean, r.Light.Slide[0] = geom.V(x, 0, 0), geom.Grey(1+x*x), geom.Grey(2*x)
+		records = append(records, r)
+	}
+	g := Freeze(records)
+	// A plain mean is 0.14 too bright, and the mean of the tangents as much too dark.
+	for x := -1.0; x < 1; x += 0.07 {
+		if got, _ := g.Interpolate(&Spot{Point: geom.V(x, 0, 0), Normal: up, Geometric: up}); math.Abs(got.G-1-x*x) > 1e-4 {
+			t.Errorf("at %.2f: got %g, want %g", x, got.G, 1+x*x)
+		}
 	}
 }
 

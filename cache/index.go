@@ -3,6 +3,7 @@ package cache
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/dhconnelly/rtreego"
 
@@ -11,16 +12,20 @@ import (
 
 // An index finds the records whose reach may hold a spot.
 //
-// The records' boxes are in R-trees, one bulk-loaded for each freeze. A query
-// takes microseconds, too long for every pixel and gather hit, so the answers
-// are memoised in an octree of [cell]s that splits as it is read.
+// The records' boxes are in R-trees. A query takes microseconds, too long for
+// every pixel and gather hit, so the answers are memoised in an octree of
+// cells that splits as it is read.
 type index struct {
-	trees   []*rtreego.Rtree
-	filed   []ball // under which each record was last filed
-	records []Record
+	filed   []ball   // by record, the one under which it was last filed
 	bounds  geom.Box // a cube around all balls
 	perUnit float64  // steps of the finest level per scene unit
-	faces   [6]slot  // for normals through each face of the unit cube
+	faces   [6]face
+}
+
+// A face indexes the records that may serve normals through one face of the unit cube.
+type face struct {
+	trees []func() *rtreego.Rtree // one for each freeze, bulk-loaded when first asked
+	root  slot
 }
 
 // A ball holds the reach of a record with a given normal.
@@ -45,59 +50,68 @@ func rectOf(b geom.Box) rtreego.Rect {
 	return rect
 }
 
-// updated returns an index of records that shares old's R-trees, with one more
-// for the records that are new, have moved or have grown. It also shares the
-// cells that those do not touch.
-func (old *index) updated(records []Record) *index {
-	x := &index{trees: slices.Clone(old.trees), filed: make([]ball, len(records)), records: records}
-	copy(x.filed, old.filed)
+// updated returns an index of records that shares x's R-trees, with one more
+// for the records that are new, have moved or have grown. If all of those are
+// new, it also shares the cells that they do not touch.
+func (x *index) updated(records []Record) *index {
+	next := &index{filed: make([]ball, len(records))}
+	copy(next.filed, x.filed)
 	var fresh []int32
-	var entries []rtreego.Spatial
 	all := geom.EmptyBox()
 	for i := range records {
-		now, was := ball{records[i].Point, records[i].Normal, records[i].Reach}, &x.filed[i]
-		box := now.box()
-		if !(now.radius > 0) || !box.Finite() {
-			continue
-		}
-		all = all.Union(box)
-		if now.center != was.center || now.normal != was.normal || now.radius > was.radius {
-			*was = now
-			fresh, entries = append(fresh, int32(i)), append(entries, &entry{rectOf(box), int32(i)})
+		now, was := ball{records[i].Point, records[i].Normal, records[i].Reach}, &next.filed[i]
+		if box := now.box(); now.radius > 0 && box.Finite() {
+			all = all.Union(box)
+			if now.center != was.center || now.normal != was.normal || now.radius > was.radius {
+				*was, fresh = now, append(fresh, int32(i))
+			}
 		}
 	}
-	if len(fresh) > 0 {
-		x.trees = append(x.trees, rtreego.NewTree(3, 8, 32, entries...))
+	if all.Empty() {
+		return &index{bounds: all}
 	}
-	if x.bounds = all; all.Empty() {
-		return x
+	onlyAdds := len(x.filed) > 0 && len(records) >= len(x.filed) && (len(fresh) == 0 || int(fresh[0]) >= len(x.filed))
+	sharesCells := onlyAdds && x.bounds.Contains(all.Min) && x.bounds.Contains(all.Max)
+	if next.bounds = x.bounds; !sharesCells {
+		next.bounds = geom.BoxAround(all.Center(), all.Size().MaxAbs())
 	}
-	if len(records) < len(old.filed) || old.perUnit == 0 || !old.bounds.Contains(all.Min) || !old.bounds.Contains(all.Max) {
-		side := all.Size().MaxAbs()
-		x.bounds, x.perUnit = geom.BoxAround(all.Center(), side), (1<<levels)/(2*side)
-		return x
+	next.perUnit = (1 << levels) / next.bounds.Size().MaxAbs()
+	for i := range next.faces {
+		f := &next.faces[i]
+		facing := slices.DeleteFunc(slices.Clone(fresh), func(n int32) bool { return !mayServe(records[n].Normal, i) })
+		if f.trees = slices.Clone(x.faces[i].trees); len(facing) > 0 {
+			f.trees = append(f.trees, lazyTree(next.filed, facing))
+		}
+		if sharesCells {
+			f.root.Store(next.renewed(x.faces[i].root.Load(), cube{level: levels}, facing))
+		}
 	}
-	x.bounds, x.perUnit = old.bounds, old.perUnit
-	for face := range x.faces {
-		facing := slices.DeleteFunc(slices.Clone(fresh), func(n int32) bool { return !mayServe(records[n].Normal, face) })
-		x.faces[face].Store(x.renewed(old.faces[face].Load(), x.root(), facing))
-	}
-	return x
+	return next
 }
 
-// search asks the R-trees for the records that overlap box and may serve
-// normals through face. If mayRefuse is set, it reports false for a crowd.
-func (x *index) search(box geom.Box, face int, mayRefuse bool) (numbers []int32, ok bool) {
-	crowded := func() bool { return mayRefuse && len(numbers) > crowd }
+func lazyTree(filed []ball, numbers []int32) func() *rtreego.Rtree {
+	const fewestChildren, mostChildren = 8, 32
+	return sync.OnceValue(func() *rtreego.Rtree {
+		entries := make([]rtreego.Spatial, len(numbers))
+		for i, n := range numbers {
+			entries[i] = &entry{rectOf(filed[n].box()), n}
+		}
+		return rtreego.NewTree(3, fewestChildren, mostChildren, entries...)
+	})
+}
+
+// search asks a face's R-trees for the records that overlap box, by rising
+// number. It reports false if there are more than limit.
+func (x *index) search(box geom.Box, face, limit int) (numbers []int32, ok bool) {
 	collect := func(_ []rtreego.Spatial, object rtreego.Spatial) (refuse, abort bool) {
-		if number := object.(*entry).number; int(number) < len(x.filed) && mayServe(x.filed[number].normal, face) {
+		if number := object.(*entry).number; int(number) < len(x.filed) {
 			numbers = append(numbers, number)
 		}
-		return true, crowded()
+		return true, len(numbers) > limit
 	}
 	rect := rectOf(box)
-	for _, tree := range x.trees {
-		if tree.SearchIntersect(rect, collect); crowded() {
+	for _, tree := range x.faces[face].trees {
+		if tree().SearchIntersect(rect, collect); len(numbers) > limit {
 			return nil, false
 		}
 	}

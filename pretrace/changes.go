@@ -44,7 +44,7 @@ func (c *changes) sweep(swept map[uint64]int, f, other *frame) {
 		c.light = c.light || f.stage.Samples(s)
 		box := s.Bounds
 		if box.Finite() {
-			box = box.Pad(box.Size().MaxAbs()*0x1p-10 + 4*s.Margin(box.Center()))
+			box = box.Pad(float64(box.Size().MaxAbs()*0x1p-10) + float64(4*s.Margin(box.Center())))
 		}
 		if n, ok := swept[s.ID]; ok {
 			c.boxes[n] = c.boxes[n].Union(box)

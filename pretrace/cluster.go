@@ -25,7 +25,7 @@ const maxTargets = 32
 // Each band of luminance is parted by itself, so the glare beside a lamp gets
 // nested clouds, with the rays densest at its core.
 func findClouds(glints []glint, negligible float64) (clouds []cloud) {
-	bandRatio := tune("band", 24)
+	const bandRatio = 24
 	slices.SortStableFunc(glints, func(a, b glint) int { return cmp.Compare(a.luminance, b.luminance) })
 	for len(glints) > 0 {
 		n := slices.IndexFunc(glints, func(g glint) bool { return g.luminance > bandRatio*glints[0].luminance })
@@ -45,7 +45,7 @@ const maxCuts = 7
 // part cuts glints in two, again and again, and keeps the cuts that pay in the end.
 func part(glints []glint, negligible float64, cuts int) (clouds []cloud, cost float64) {
 	const fewest = 8
-	toll := tune("toll", 1.03) // for the time that one more target takes
+	const toll = 1.03 // for the time that one more target takes
 	var whole cloud
 	for i := range glints {
 		whole.add(&glints[i])
@@ -116,8 +116,8 @@ func (c *cloud) add(g *glint) {
 
 // ellipsoid returns the map from the unit ball to a shape that holds what the glints lie on.
 func (c *cloud) ellipsoid() geom.Affine {
-	thinnest := 0.004 // of the variance, which keeps the shape from being flat
-	deviations := tSigma // the corners of an even rectangle lie at 2.45
+	const thinnest = 0.004 // of the variance, which keeps the shape from being flat
+	const deviations = 2.2 // the corners of an even rectangle lie at 2.45
 	// The fewer the glints, the further the thing may reach beyond them.
 	slack := float64(thinnest*(c.squares.X+c.squares.Y+c.squares.Z)) + geom.Square(c.blur/deviations)/c.count
 	scale := geom.Square(deviations * (1 + 2/c.count))
@@ -130,8 +130,6 @@ func (c *cloud) ellipsoid() geom.Affine {
 	z := geom.V(0, 0, math.Sqrt(s.Z-geom.Square(x.Z)-geom.Square(y.Z)))
 	return geom.Affine{X: x, Y: y, Z: z, Offset: c.center}
 }
-
-var tSigma = tune("sigma", 2.2)
 
 // cost is in proportion to the rays that the cloud needs: the root of the
 // solid angle of its ellipsoid times the variance that it holds.

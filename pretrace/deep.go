@@ -8,69 +8,7 @@ import (
 
 	"irradia/cache"
 	"irradia/internal/geom"
-	"irradia/internal/sampling"
-	"irradia/trace"
 )
-
-const (
-	seedingRays  = 12
-	seedingDepth = 4 // further on, so few rays arrive that following their paths is cheaper
-)
-
-// hitSpread is the size of the detail that matters at a hit, over the length of its ray.
-var hitSpread, tWithin, tBar = tune("spread", 0.18), tune("within", 1.3), tune("bar", 0.3)
-
-// grainAt is the size of the detail that matters at the hit of a ray from a
-// place where the finest that shows is finest. Between surfaces that face each other
-// light falls off within the width of their gap, however small that is.
-func grainAt(hit *trace.Receiver, from geom.Vec, finest float64) float64 {
-	open := min(1+from.Dot(hit.Normal), 1)
-	return max(hit.Distance*hitSpread, min(finest, max(finest*open*open, hit.Distance*tGap, finest*tGapMin)))
-}
-var tGap, tGapMin = tune("gap", 1), tune("gapmin", 0.15)
-
-// spreadOut places deep sites where rays from the picture land, then where the rays of those land, and so on.
-func (t *tier) spreadOut(ctx context.Context, m *moment) error {
-	if m.bounces() == 1 {
-		return nil
-	}
-	seen, _, err := m.look(ctx, t.MinReach*tune("sstep", 0.3), -2, func(*probe) bool { return true })
-	// The first hits stand for all rays of the top tier, later ones for few.
-	rays, demand := int(tune("srays", 3)), tune("sdemand", 0.5)
-	for depth := 0; depth < min(m.bounces()-1, seedingDepth) && err == nil; depth++ {
-		first := len(t.sites)
-		var probes []probe
-		probes, err = t.seed(ctx, m, seen, rays, demand)
-		if depth == 0 { lamps, _ := t.nearLamps(ctx, m); probes = append(probes, lamps...) }
-		for spacing := t.MinReach * tune("dstart", 3.2); err == nil && len(probes) > 0 && spacing > t.MinReach*0.5; spacing /= 2 {
-			probes, err = t.wave(ctx, m, probes, spacing)
-		}
-		seen, rays, demand = seen[:0], seedingRays, tune("demand", 0.34)
-		for _, s := range t.sites[first:] {
-			_, at, _ := s.pose(m)
-			seen = append(seen, probe{at: at, dot: s.dot})
-		}
-	}
-	return err
-}
-
-// seed returns the hits of a few rays from each place that no record covers.
-func (t *tier) seed(ctx context.Context, m *moment, places []probe, rays int, demand float64) ([]probe, error) {
-	byPlace := make([][]probe, len(places))
-	err := m.each(ctx, len(places), func(g *gatherer, i int) {
-		from, seed := &places[i], sampling.Seed(i)
-		for j := range rays {
-			dir := sampling.About(from.at.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(j), seed)))
-			for _, at := range g.tracer.Gather(&from.at, dir, seed.With(uint64(j))).Receivers {
-				p := probe{at: at, dot: grainAt(&at, from.at.Normal, from.dot*t.MinReach) / t.MinReach, demand: demand * min(at.Weight.Max()/faint, 1)}
-				if !t.covers(&p) {
-					byPlace[i] = append(byPlace[i], p)
-				}
-			}
-		}
-	})
-	return slices.Concat(byPlace...), err
-}
 
 // deepLight is the deep tier in one frame.
 type deepLight struct {
@@ -80,6 +18,7 @@ type deepLight struct {
 
 // fillDeep gives the deep sites their rays, and learns from them how noisy each part of the scene is.
 func (p *span) fillDeep(ctx context.Context) error {
+	p.deep.frozen = cache.Freeze(p.deep.frozen.Records)
 	for _, s := range p.deep.sites {
 		s.table, s.noise = tableNear(float64(p.deep.Rays)), usualNoise
 		s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
@@ -105,13 +44,13 @@ func (p *span) fillDeep(ctx context.Context) error {
 // traceDeep returns the records of the deep sites in a frame, and for the
 // chosen ones the terms that are not steady.
 func (p *span) traceDeep(ctx context.Context, m *moment, chosen func(*site) bool) (*cache.Generation, [][]term, error) {
-	sites := cache.Freeze(p.deep.frozen.Records)
+	sites := p.deep.frozen
 	if len(p.changes.boxes) > 0 {
 		records, err := p.deep.pose(ctx, m)
 		if err != nil {
 			return nil, nil, err
 		}
-		sites = sites.Refreeze(records)
+		sites = cache.Freeze(records)
 	}
 	terms := make([][]term, len(sites.Records))
 	return sites, terms, m.each(ctx, len(terms), func(g *gatherer, i int) {
@@ -152,13 +91,15 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 		s := p.deep.sites[i]
 		read := g.fan.integrate(&sites.Records[i], g.sight(&light.bounced, m.bounces()-1, terms[i]), s.minReach, p.dark)
 		if brightness := read.light.Mean.Luminance(); brightness > 0 {
-			slopes[i] = geom.Vec2{X: tSlopeDeep * read.light.Slide[0].Luminance() / brightness, Y: tSlopeDeep * read.light.Slide[1].Luminance() / brightness}
+			slopes[i] = geom.Vec2{X: read.light.Slide[0].Luminance() / brightness, Y: read.light.Slide[1].Luminance() / brightness}
 		}
 		if !p.planned {
 			s.noise = read.noise
 		}
 	}
-	finalRows := func(g *gatherer, i int) { rows[i] = g.row(terms[i], &light.bounced, g.dimming(m, terms[i], &light.bounced)) }
+	finalRows := func(g *gatherer, i int) {
+		rows[i] = g.row(terms[i], &light.bounced, g.dimming(m, terms[i], &light.bounced))
+	}
 
 	if err := cmp.Or(eachFan(firstRows), m.bounce(ctx, &light.bounced, rows, rough), eachFan(gradients)); err != nil {
 		return nil, err
@@ -170,8 +111,6 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 	p.bounced[m], p.planned = light, true
 	return light, nil
 }
-
-var tSlopeDeep = tune("sd", 1)
 
 // dimming returns the factor by which max_sample scales each ray of the fan, or nil if there is no limit.
 func (g *gatherer) dimming(m *moment, terms []term, earlier *bounced) []float64 {

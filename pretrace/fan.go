@@ -20,7 +20,7 @@ type fan struct {
 type ray struct {
 	dir   geom.Vec
 	share float64
-	nearness float64 // 1 over the distance of a target that it points at; 0 for none
+	cone  int // 1 + the number of a cone that holds it; 0 for none
 }
 
 // An aim spends a table of rays on a target.
@@ -81,7 +81,7 @@ func (f *fan) balance(normal geom.Vec) {
 			if c := &f.cones[j]; r.dir.Sub(c.toward).Len2() <= c.bound {
 				if aimed := c.density(r.dir); aimed > 0 {
 					density += float64(float64(len(c.table.points)) * aimed)
-					r.nearness = 1 / c.distance
+					r.cone = 1 + j
 				}
 			}
 		}

@@ -48,13 +48,15 @@ func TestTablesAreCosineWeighted(t *testing.T) {
 		table := tables[step]()
 		n := float64(len(table.points))
 		var sum geom.Vec
-		for _, p := range table.points {
-			if math.Abs(p.Len()-1) > 1e-12 {
-				t.Fatalf("%v rays: %v is no unit vector", n, p)
+		var f fan
+		f.spread(floorRecord(geom.Vec{}, step), sampling.Seed(0).With(uint64(step)), table, nil)
+		for _, r := range f.rays {
+			if math.Abs(r.dir.Len()-1) > 1e-12 {
+				t.Fatalf("%v rays: %v is no unit vector", n, r.dir)
 			}
-			sum = sum.Add(p)
+			sum = sum.Add(r.dir)
 		}
-		if off := sum.Scale(1 / n).Sub(geom.V(0, 0, 2.0/3)).Len(); off > 1/n {
+		if off := sum.Scale(1 / n).Sub(up.Scale(2.0 / 3)).Len(); off > 1.5/n {
 			t.Errorf("%v rays: the mean direction is off by %g", n, off)
 		}
 		// A planar graph has at most 3n-6 edges, and loses about as many as the rim has cells.
@@ -73,7 +75,7 @@ func TestGradientsMatchDifferencesOfTheFormula(t *testing.T) {
 		var f fan
 		for i := range records {
 			r := floorRecord(geom.Vec{}, i)
-			f.spread(r, tableNear(1024), nil)
+			f.spread(r, sampling.Seed(0).With(uint64(i)), tableNear(1024), nil)
 			l := f.integrate(r, b.seenBy(&f, r.Point), r.Reach, 0).light
 			slide = slide.AddScaled(l.U, l.Slide[0].G/records).AddScaled(l.V, l.Slide[1].G/records)
 			tilt = tilt.AddScaled(l.U, l.Tilt[0].G/records).AddScaled(l.V, l.Tilt[1].G/records)
@@ -99,22 +101,27 @@ func TestAimingAddsNoBias(t *testing.T) {
 		var f fan
 		for i := range records {
 			r := floorRecord(geom.Vec{}, i)
-			f.spread(r, tableNear(2048), aimsFor(r, targets, 256))
+			f.spread(r, sampling.Seed(0).With(uint64(i)), tableNear(2048), aimsFor(r, targets, 256))
 			off := f.mean(b.seenBy(&f, r.Point)).G/want - 1
 			bias, spread = bias+off/records, spread+off*off/records
 		}
 		return bias, math.Sqrt(spread)
 	}
 	_, plain := measure()
+	ball := func(center geom.Vec, radius, contrast float64) target {
+		made, _ := newTarget(geom.Affine{X: geom.V(radius, 0, 0), Y: geom.V(0, radius, 0), Z: geom.V(0, 0, radius), Offset: center}, contrast)
+		return made
+	}
+	sheared, _ := newTarget(geom.Affine{X: geom.V(0.5, 0.3, 0.1), Y: geom.V(0, 0.08, 0), Z: geom.V(0, 0.1, 0.2), Offset: b.center}, 300)
 	for name, targets := range map[string][]target{
-		"on it":      {{b.center, 0.13, 500}},
-		"half on it": {{b.center.Add(geom.V(0.1, 0, 0)), 0.13, 500}},
-		"twice":      {{b.center, 0.13, 200}, {b.center, 0.4, 30}},
-		"elsewhere":  {{geom.V(-1, 0.1, 0), 0.3, 100}},
+		"on it":      {ball(b.center, 0.13, 500)},
+		"half on it": {ball(b.center.Add(geom.V(0.1, 0, 0)), 0.13, 500)},
+		"twice":      {ball(b.center, 0.13, 200), ball(b.center, 0.4, 30)},
+		"sheared":    {sheared},
+		"elsewhere":  {ball(geom.V(-1, 0.1, 0), 0.3, 100)},
 	} {
 		bias, spread := measure(targets...)
-		// Turning a table does not move its rings, which leaves a small fixed error.
-		if math.Abs(bias) > 4*spread/math.Sqrt(records)+0.015 {
+		if math.Abs(bias) > 4*spread/math.Sqrt(records) {
 			t.Errorf("%s: bias %.2f%%", name, 100*bias)
 		}
 		if name == "on it" && spread > plain/5 {

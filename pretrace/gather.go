@@ -16,9 +16,9 @@ import (
 // Terms hold for every generation, so a further bounce needs no rays.
 type term struct {
 	light, albedo rgb32
-	nearness      float32 // 1 over the distance to the ray's first hit; set in its first term
-	offset [2]float32 // of the hit from source, along its tangents
-	source        int32   // -1 for none
+	nearness      float32    // 1 over the distance to the ray's first hit; set in its first term
+	offset        [2]float32 // of the hit from source, along its tangents
+	source        int32      // -1 for none
 	ray           uint16
 	delay         uint16 // the bounces that the term has taken beyond the ray's first hit
 }
@@ -33,12 +33,12 @@ func (c rgb32) wide() geom.RGB { return geom.RGB{R: float64(c.r), G: float64(c.g
 type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
-	grain  float64 // the finest detail of the deep tier around the fan's origin
+	grain  grain // of the fan's origin
 	fan    fan
 	seen   []sighting
 	terms  []term
 	strays []stray
-	links []link
+	links  []link
 	linkOf []int32 // by deep record, its place in links
 }
 
@@ -81,10 +81,10 @@ func (g *gatherer) follow(from *trace.Receiver, i int, seed sampling.Seed, deep 
 const (
 	maxDelay = 64  // ends a path between surfaces that absorb nothing
 	faint    = 0.1 // strays that weigh less play Russian roulette
-	pickBar  = 0.7 // the most weight that is asked of a picked record
+	blur     = 0.3 // grains by which a hit is scattered, so that no record has a sharp edge
 )
 
-// link lights the receivers of the ray whose term came last from deep records.
+// link lights from deep records the receivers of the ray whose term came last. It left a surface with the normal from.
 func (g *gatherer) link(receivers []trace.Receiver, from geom.Vec, seed sampling.Seed, deep *cache.Generation) {
 	last := len(g.terms) - 1
 	ray, delay := g.terms[last].ray, g.terms[last].delay
@@ -94,8 +94,8 @@ func (g *gatherer) link(receivers []trace.Receiver, from geom.Vec, seed sampling
 		if glow := g.tracer.EmittedOnce(r, seed); !glow.IsBlack() {
 			g.terms = append(g.terms, term{light: narrow(r.Weight.Mul(g.stage.Tone(glow))), source: -1, ray: ray, delay: delay + 1})
 		}
-		spot, grain := spotOf(r), grainAt(r, from, g.grain)
-		source := deep.Closest(&spot, r.Point.AddScaled(scatter(seed), grain*tBar), grain*tWithin)
+		spot, grain := spotOf(r), g.grain.at(r, from)
+		source := deep.Closest(&spot, r.Point.AddScaled(scatter(seed), grain*blur), grain*grainsApart)
 		if source < 0 {
 			// Sharing the chance among the receivers keeps paths from multiplying.
 			if chance := min(r.Weight.Max()/faint, 1) / float64(len(receivers)); seed.With(2).Float() < chance {

@@ -45,18 +45,16 @@ func (f *fan) integrate(r *cache.Record, seen []sighting, minReach, dark float64
 	out.noise = f.noise(seen, dark)
 
 	curvature := f.slideOfTargets(&out.light, seen, brightness)
-	curvature += f.slideOfWalls(&out.light, seen, tWall/minReach)
+	curvature += f.slideOfWalls(&out.light, seen, 0.7/minReach)
 	slope := geom.V(out.light.Slide[0].Luminance(), out.light.Slide[1].Luminance(), 0).Len()
-	out.scale = min(tSlope*brightness/slope, tCurve*math.Sqrt(brightness/curvature))
+	out.scale = min(brightness/slope, math.Sqrt(brightness/curvature))
 	// Where the reach cannot be made short enough, a steep gradient would overshoot.
-	if rise := slope * max(min(r.Reach, out.scale), minReach); rise > brightness*tRise {
-		damping := brightness * tRise / rise
+	if rise := slope * max(min(r.Reach, out.scale), minReach); rise > brightness {
+		damping := brightness / rise
 		out.light.Slide = [2]geom.RGB{out.light.Slide[0].Scale(damping), out.light.Slide[1].Scale(damping)}
 	}
 	return out
 }
-
-var tSlope, tCurve, tRise, tWall = tune("slope", 1), tune("curve", 1), tune("rise", 1), tune("wall", 0.7)
 
 // tilt finds the rotational gradient. Taking the mean away leaves it unchanged,
 // but spares an even surround the noise of the grazing rays.
@@ -99,7 +97,7 @@ func (f *fan) noise(seen []sighting, dark float64) float64 {
 
 // slideOfTargets finds the translational gradient of what the cones saw, and
 // takes it out of seen: the whole table's cells are too coarse for it. Each
-// bright ray is treated as a small source at its target's distance.
+// bright ray is treated as a small source with its target's distance and slant.
 func (f *fan) slideOfTargets(light *cache.Light, seen []sighting, brightness float64) (curvature float64) {
 	if len(f.cones) == 0 {
 		return 0
@@ -108,15 +106,16 @@ func (f *fan) slideOfTargets(light *cache.Light, seen []sighting, brightness flo
 	for i := range f.rays {
 		r, s := &f.rays[i], &seen[i]
 		luminance := s.radiance.Luminance()
-		if luminance <= bright || r.nearness == 0 {
+		if luminance <= bright || r.cone == 0 {
 			continue
 		}
 		excess := s.radiance.Scale(1 - bright/luminance)
 		s.radiance = s.radiance.Sub(excess)
-		pull := 3 * r.share * r.nearness
-		light.Slide[0] = light.Slide[0].AddScaled(excess, pull*r.dir.Dot(light.U))
-		light.Slide[1] = light.Slide[1].AddScaled(excess, pull*r.dir.Dot(light.V))
-		curvature += float64((luminance - bright) * pull * r.nearness)
+		c := &f.cones[r.cone-1]
+		pull := c.pull(r.dir).Scale(r.share)
+		light.Slide[0] = light.Slide[0].AddScaled(excess, pull.Dot(light.U))
+		light.Slide[1] = light.Slide[1].AddScaled(excess, pull.Dot(light.V))
+		curvature += (luminance - bright) * pull.Len() / c.distance
 	}
 	return curvature
 }

@@ -71,7 +71,7 @@ func nearestPeg(at *trace.Receiver, spacing float64) peg {
 // ends or turns away before the peg, or if something stands between them.
 func (p *peg) land(world *scenes.World, probe *trace.Receiver) (trace.Receiver, bool) {
 	const minAlike = 0.9 // cosine
-	lift := p.over.Sub(probe.Point).Len() / 2
+	lift := float64(p.over.Sub(probe.Point).Len() / 2)
 	above := p.over.AddScaled(p.axis, lift)
 	start := lifted(probe)
 	way := above.Sub(start)

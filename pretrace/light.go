@@ -20,12 +20,13 @@ type Light struct {
 }
 
 type layer struct {
-	weight  float64
-	records *cache.Generation
-	deep    *deepLight
-	targets []target
-	stage   *trace.Stage
-	rays    int // for a gather on the spot
+	weight       float64
+	records      *cache.Generation
+	deep         *deepLight
+	targets      []target
+	stage        *trace.Stage
+	deepSettings Settings
+	rays         int // for a gather on the spot
 }
 
 // Stats count the work behind a [Light].
@@ -46,9 +47,8 @@ func (l *Light) add(ctx context.Context, p *span, number int, weight float64) er
 	if err != nil {
 		return err
 	}
-	l.layers = append(l.layers, layer{weight, records, deep, p.targets, m.stage, p.top.Rays / 3})
+	l.layers = append(l.layers, layer{weight, records, deep, p.targets, m.stage, p.deep.Settings, p.top.Rays / 3})
 
-	if tune("v",0)>0 {println("deep",len(p.deep.sites),"top",len(p.top.sites))}
 	if len(l.layers) == 1 {
 		for range deep.generations {
 			l.stats.Records = append(l.stats.Records, len(p.deep.sites))
@@ -70,7 +70,6 @@ func (l *Light) Stats() Stats {
 
 // Mean implements [trace.Indirect].
 func (l *Light) Mean(t *trace.Tracer, at *trace.Receiver) geom.RGB {
-	if tSpot>0 {return l.gatherAt(t,at)}
 	spot := spotOf(at)
 	var sum geom.RGB
 	total := 0.0
@@ -98,10 +97,9 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 
 	// The seed comes from the site that would lie here, so it holds still on the surface.
 	peg := nearestPeg(at, from.stage.Footprint(at))
-	g.grain = from.stage.Footprint(at) * 21
+	g.grain = from.deepSettings.grain(dotAt(from.stage, at) * pixelsPerDot(from.stage))
 	s := siteAt(at, peg.seed())
 	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
-	if tSpot>0 {rays=tableNear(tSpot); g.grain=from.stage.Footprint(at)*tGrain}
 	g.fan.spread(&s.record, s.seed, rays, aimsFor(&s.record, from.targets, len(rays.points)))
 	bounces := from.stage.Radiosity.Bounces
 	for ray := range g.fan.rays {
@@ -109,4 +107,3 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	}
 	return g.fan.mean(g.sight(&from.deep.bounced, bounces-1, g.terms))
 }
-var tSpot,tGrain=tune("spot",0),tune("min",5)*tune("dm",3)*1.3

@@ -40,15 +40,15 @@ func (g *gatherer) frameBeside(ray geom.Ray, side geom.Vec, room float64) (lean,
 		lean, depth = try, hit.T/math.Sqrt(1+geom.Square(try))
 		return true
 	}
-	clear := 0.0
+	open := 0.0
 	for try := least; !stays(try); try *= 2 {
-		if clear = try; try > most/2 {
+		if open = try; try > most/2 {
 			return 0, 0
 		}
 	}
 	for range halvings {
-		if try := (clear + lean) / 2; !stays(try) {
-			clear = try
+		if try := (open + lean) / 2; !stays(try) {
+			open = try
 		}
 	}
 	return lean, depth

@@ -38,7 +38,8 @@ func (g *gatherer) scout(m *moment, s *site, errorBound float64) {
 	s.narrow(errorBound * s.record.Harmonic)
 }
 
-// fence measures a record's corral by rays that skim its surface.
+// fence measures a record's corral by rays that skim its surface. They have no
+// limit, since a wall may cross the reach at any slant.
 func (g *gatherer) fence(r *cache.Record, from *trace.Receiver) {
 	const (
 		rise  = 0.02 // clears the facets of a surface that is nearly flat
@@ -50,7 +51,7 @@ func (g *gatherer) fence(r *cache.Record, from *trace.Receiver) {
 		step := r.Corral.Toward(post)
 		dir := step.AddScaled(r.Geometric, rise).Unit()
 		r.Corral.Nearness[post] = 0
-		if !g.stage.World.Intersect(geom.Ray{Origin: origin, Dir: dir}, fenceRange*r.Reach, scenes.NoRadiosity, &hit) {
+		if !g.stage.World.Intersect(geom.Ray{Origin: origin, Dir: dir}, math.Inf(1), scenes.NoRadiosity, &hit) {
 			continue
 		}
 		// The side that the ray met; a low roof is a wall.
@@ -60,7 +61,3 @@ func (g *gatherer) fence(r *cache.Record, from *trace.Receiver) {
 	}
 	g.tracer.Rays += cache.Posts
 }
-
-// fenceRange is how far, in reaches, walls are looked for. One that is within
-// reach between two posts meets both of them nearer than this.
-const fenceRange = 2

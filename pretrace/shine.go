@@ -40,17 +40,6 @@ func (m *moment) shine(ctx context.Context, room geom.Box, rays int, land func(g
 	})
 }
 
-// nearLamps returns probes where the lights' rays land. A shade or a wall beside
-// a lamp passes on the light of a whole room, and needs records that no camera asks for.
-func (t *tier) nearLamps(ctx context.Context, m *moment) ([]probe, error) {
-	demand := tune("ldemand", 0.1)
-	probes := make([]probe, shineRays)
-	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
-		probes[i] = probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * tune("lspread", 0.3) / t.MinReach, demand: demand}
-	})
-	return slices.DeleteFunc(probes, func(p probe) bool { return !(p.dot > 0 && p.dot < math.MaxFloat32) }), err
-}
-
 // glimpses finds bright spots that are too small for a sweep to hit: the wall
 // a finger's width from a lamp, a narrow beam. Each glint weighs what it adds
 // to the mean luminance at one of the sites.

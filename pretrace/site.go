@@ -20,14 +20,16 @@ type site struct {
 	margin   float64 // as in [trace.Receiver]
 	dot      float64 // the size of a dot of the picture here, in scene units
 	minReach float64
-	wanted float64
 	nearest  geom.Vec // from the site to the nearest thing that it sees
 	restless bool     // something that changes comes near it
 
 	table *table // nil until the site has been given its rays
 	aims  []aim
-	noise float64 // as in reading
-	error float64 // the standard error of its light, relative to that; 0 until it has light
+	noise float64 // as in [reading]
+
+	// Of a top site that has been gathered.
+	deviation float64 // the standard error of its light, relative to that
+	scale     float64 // as in [reading]
 
 	// In a span where only some objects change, most rays are traced once.
 	sorted bool
@@ -58,23 +60,12 @@ func (s *site) narrow(reach float64) {
 	s.setReach(min(s.record.Reach, max(reach, s.minReach)))
 }
 
-// fit narrows a site to the distance over which its light stays within bounds. What
-// counts is error times area, so a small record may err more than a wide one.
-func (s *site) fit(distance float64) float64 {
-	return geom.Pow(distance/(usualReach*s.dot), tPow) * usualReach * s.dot
-}
-const usualReach = 12 // dots
-var tPow = tune("pow", 0.67)
-var tFloor = tune("floor", 0.5)
-
 // setReach also shortens the reach towards the nearest hit, where the light changes soonest.
 func (s *site) setReach(reach float64) {
 	s.record.Reach = reach
-	toward := max(s.nearest.Len()*tNear, s.minReach, reach/3)
+	toward := max(s.nearest.Len()*1.5, s.minReach, reach/3)
 	s.record.Nearest = s.nearest.Unit().Scale(math.Sqrt(max(geom.Square(reach/toward)-1, 0)))
 }
-
-var tNear = tune("near", 1.5)
 
 // pose returns the site's record in a frame, and the place from which its rays
 // leave. It reports false if the site's surface is not there.
@@ -106,7 +97,7 @@ func carry(r *cache.Record, motion geom.Transform) {
 
 // settle slides a record along its normal onto a surface that has changed shape.
 func settle(r *cache.Record, surface *scenes.Surface) bool {
-	leeway := 4 * r.Reach
+	leeway := float64(4 * r.Reach)
 	down := geom.Ray{Origin: r.Point.AddScaled(r.Geometric, leeway), Dir: r.Geometric.Neg()}
 	var hit, best scenes.Hit
 	for t := 0.0; surface.Intersect(down, t, 2*leeway, &hit); t = hit.T {

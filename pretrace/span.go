@@ -2,6 +2,7 @@ package pretrace
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"irradia/cache"
@@ -17,18 +18,18 @@ type span struct {
 	targets   []target
 	dark      float64 // luminance below which errors no longer show
 
-	planned bool // the deep sites have measured their noise
+	planned bool                      // the deep sites have measured their noise
 	bounced map[*moment]*deepLight    // kept while it is needed
 	lights  map[*moment][]cache.Light // of the top tier, before smoothing; for a few frames around the last one lit
 }
 
 func newSpan(frames []*frame, options *Options) *span {
+	deep := options.Settings.deep()
 	p := &span{
 		changes: findChanges(frames), report: options.Progress,
-		top: newTier(options.Settings), deep: newTier(options.Settings.deep()),
+		top: newTier(options.Settings, math.Inf(1)), deep: newTier(deep, deep.MinReach*grainsApart*0.8),
 		bounced: map[*moment]*deepLight{}, lights: map[*moment][]cache.Light{},
 	}
-	p.deep.deep = true
 	for _, f := range frames {
 		p.moments = append(p.moments, newMoment(f, p, options.Threads))
 	}
@@ -63,14 +64,14 @@ func (p *span) planDeep(ctx context.Context) error {
 // The gathered light then shortens some, and the gaps that open are filled too.
 func (p *span) planTop(ctx context.Context) error {
 	p.report("placing records", 1, 2)
-	visited, err := p.visit(ctx, p.top, func(m *moment) error { return p.top.cover(ctx, m, p.top.MaxReach*tCoarse) })
+	visited, err := p.visit(ctx, p.top, func(m *moment) error { return p.top.cover(ctx, m, p.top.MaxReach*0.8, p.top.MinReach) })
 	if err != nil {
 		return err
 	}
 	if err := p.fillTop(ctx, visited, "gathering"); err != nil {
 		return err
 	}
-	for range int(tune("rounds", 2)) {
+	for range p.top.Refinements {
 		for _, m := range visited {
 			if err := p.top.refine(ctx, m); err != nil {
 				return err
@@ -81,34 +82,16 @@ func (p *span) planTop(ctx context.Context) error {
 		}
 	}
 	for _, s := range p.top.sites {
-		if s.surface != nil {
-			s.record.Reach *= tune("widen",1.3)
+		if s.filled() {
+			s.record.Reach *= overlap
 		}
 	}
-	p.top.frozen = cache.Freeze(nil)
+	p.top.frozen, p.top.coarser = cache.Freeze(nil), nil
 	return p.top.freeze(ctx, p.moments[0])
 }
 
-// refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.
-func (t *tier) refine(ctx context.Context, m *moment) error {
-	if err := t.freeze(ctx, m); err != nil {
-		return err
-	}
-	t.before = t.frozen
-	for _, s := range t.sites {
-		if s.wanted > 0 { s.narrow(max(s.wanted, s.record.Reach*tShrink)); s.wanted = 0 }
-	}
-	if err := t.clamp(ctx, m, t.sites); err != nil {
-		return err
-	}
-	if err := t.freeze(ctx, m); err != nil {
-		return err
-	}
-	return t.cover(ctx, m, t.MinReach*tRefine)
-}
-
-var tShrink, tHeir = tune("shrink", 0.01), tune("heir", 1.2)
-var tCoarse, tRefine = tune("coarse", 0.8), tune("refine", 4.8)
+// overlap widens the records once all are placed, so that more of them share each point.
+const overlap = 1.3
 
 // visit calls place for each frame that needs sites of its own: the first, the
 // last, every few while objects move, and any that shows much that is new.

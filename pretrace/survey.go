@@ -2,7 +2,6 @@ package pretrace
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -17,13 +16,10 @@ const (
 
 	// darkShare of the mean of the direct light is where errors no longer show.
 	darkShare = 0.1
-)
-
-var (
 	// glare is how many times brighter than that mean a ray must be to be a glint.
-	glare = tune("glare", 5)
+	glare = 5
 	// afterglow is about how many times that mean the scene shows once its light has bounced.
-	afterglow = tune("after", 2)
+	afterglow = 2
 )
 
 // A sweep is what the rays of one surveyed site saw of the direct light.
@@ -87,7 +83,6 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 		}
 	}
 	p.targets = findTargets(glints, sweeps, mean)
-	if tune("v",0)>1 {for _,t:=range p.targets {println(fmt.Sprintf("%.2f %.1f",t.shape.Forward,t.contrast))}; println(mean)}
 	return nil
 }
 
@@ -107,7 +102,7 @@ func (g *gatherer) sweep(m *moment, s *site, rays *table) sweep {
 	}
 	g.fan.spread(&r, s.seed, rays, nil)
 	g.terms = g.terms[:0]
-	out := sweep{from: from, near: s.minReach * tune("snear", 1)}
+	out := sweep{from: from, near: s.minReach}
 	for i := range g.fan.rays {
 		g.follow(&from, i, s.seed.With(surveyStream), nil, 1)
 		out.dirs = append(out.dirs, g.fan.rays[i].dir)
@@ -127,7 +122,7 @@ const (
 // left the room passed through an opening, which is then the thing to aim at.
 func (g *gatherer) findGlints(s *sweep, room geom.Box, bright float64) {
 	const (
-		outside     = 3   // a ray this many times longer than nine in ten that hit has left the room
+		outside     = 3   // a ray this many times longer than four in five that hit has left the room
 		skyDistance = 1e4 // rooms
 	)
 	var lengths []float64
@@ -139,7 +134,7 @@ func (g *gatherer) findGlints(s *sweep, room geom.Box, bright float64) {
 	slices.Sort(lengths)
 	inside := 0.0
 	if len(lengths) > 0 {
-		inside = outside * lengths[len(lengths)*tQuant/100]
+		inside = outside * lengths[len(lengths)*4/5]
 	}
 	n := float64(len(s.seen))
 	for i, seen := range s.seen {
@@ -159,12 +154,10 @@ func (g *gatherer) findGlints(s *sweep, room geom.Box, bright float64) {
 	}
 }
 
-var tQuant = int(tune("quant", 80))
-
 // findTargets bounds glints. Rays are best spent in proportion to the root mean
 // square of the radiance, so a target that is often hidden or half empty gets fewer.
 func findTargets(glints []glint, sweeps []sweep, mean float64) (targets []target) {
-	negligible := tune("negl", 0.004) // of all the light
+	const negligible = 0.004 // of all the light
 	for _, c := range findClouds(glints, negligible*mean*float64(len(sweeps))) {
 		t, ok := newTarget(c.ellipsoid(), 0)
 		if !ok {

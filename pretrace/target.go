@@ -64,6 +64,13 @@ func (c *cone) density(dir geom.Vec) float64 {
 	return 1 / (2 * c.depth * c.volume * stretch * stretch * stretch)
 }
 
+// pull is the relative gradient of the light from a part of the target in a
+// unit direction. A flat target also shows more of itself as one rises from its plane.
+func (c *cone) pull(dir geom.Vec) geom.Vec {
+	local := c.shape.Inverse.Dir(dir)
+	return dir.Scale(4).AddScaled(c.shape.Inverse.Transposed(local), -1/local.Len2()).Scale(1 / c.distance)
+}
+
 // share is roughly the part of a cosine-weighted hemisphere that the cone takes.
 func (c *cone) share(normal geom.Vec) float64 {
 	// The ellipsoid may rise above the horizon though its centre does not.
@@ -76,22 +83,21 @@ func (c *cone) share(normal geom.Vec) float64 {
 
 // aimsFor shares out extra rays for a record whose table has the given size.
 func aimsFor(r *cache.Record, targets []target, rays int) (aims []aim) {
-	widest := tWidest // share: the table serves wider cones as well
+	const widest = 0.4 // share: the table serves wider cones as well
+	const most = 2     // times the table's rays, for all targets
 	var wanted [maxTargets]float64
 	total := 0.0
 	for i := range targets {
 		c := targets[i].coneFrom(r.Point)
 		if share := c.share(r.Normal); share < widest {
-			wanted[i] = float64(share * max(c.contrast-1, 0) * tAim)
+			wanted[i] = float64(share * max(c.contrast-1, 0))
 			total += wanted[i]
 		}
 	}
 	for i := range targets {
-		if extra := wanted[i] / max(total/tAimMax, 1) * float64(rays); extra >= tLeast {
+		if extra := wanted[i] / max(total/most, 1) * float64(rays); extra >= minRays/4 {
 			aims = append(aims, aim{&targets[i], tableNear(extra)})
 		}
 	}
 	return aims
 }
-
-var tAim, tAimMax, tWidest, tLeast = tune("aim", 1), tune("aimmax", 2), tune("widest", 0.4), tune("least", 2)

@@ -14,15 +14,15 @@ import (
 // tier holds the last generation. All the generations before it share the deep tier.
 type tier struct {
 	Settings
-	deep   bool
-	sites  []*site
-	taken  pegboard
-	before *cache.Generation
-	frozen *cache.Generation // the sites' records in the frame last worked on
+	within  float64 // in dots: a record that lies further from a probe does not cover it
+	sites   []*site
+	taken   pegboard
+	frozen  *cache.Generation // the sites' records in the frame last worked on
+	coarser *cache.Generation // as frozen was before its reaches were last refined
 }
 
-func newTier(settings Settings) *tier {
-	return &tier{Settings: settings, taken: pegboard{}, frozen: cache.Freeze(nil)}
+func newTier(settings Settings, within float64) *tier {
+	return &tier{Settings: settings, within: within, taken: pegboard{}, frozen: cache.Freeze(nil), coarser: cache.Freeze(nil)}
 }
 
 // A probe is a place that needs light.
@@ -44,7 +44,7 @@ func (t *tier) pose(ctx context.Context, m *moment) ([]cache.Record, error) {
 	records := make([]cache.Record, len(t.sites))
 	return records, m.each(ctx, len(t.sites), func(g *gatherer, i int) {
 		s := t.sites[i]
-		if m == s.born || !s.restless {
+		if !s.restless {
 			records[i] = s.record
 		} else if r, from, ok := s.pose(m); ok {
 			g.fence(&r, &from)
@@ -59,7 +59,7 @@ func (t *tier) covers(p *probe) bool {
 	spot, total := spotOf(&p.at), 0.0
 	for number, weight := range t.frozen.Serving(&spot) {
 		r := &t.frozen.Records[number]
-		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) || t.deep && r.Point.Sub(spot.Point).Len() > t.MinReach*p.dot*tWithin*0.8 {
+		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) || r.Point.Sub(spot.Point).Len2() > geom.Square(t.within*p.dot) {
 			continue
 		}
 		if total += weight; total >= t.Coverage {
@@ -149,13 +149,7 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
 	s.restless = m.span.changes.near(geom.BoxAround(at.Point, 2*s.record.Reach))
 	g.scout(m, s, t.ErrorBound)
-	if t.before != nil {
-		sum, total := 0.0, 0.0
-		for number, weight := range t.before.Serving(&s.record.Spot) {
-			sum, total = sum+weight/t.sites[number].record.Reach, total+weight
-		}
-		if total > 0 { s.setReach(min(s.record.Reach, max(tHeir*total/sum, s.minReach*tFloor))) }
-	}
+	t.inherit(s)
 	g.fence(&s.record, &at)
 	return s
 }

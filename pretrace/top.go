@@ -3,7 +3,7 @@ package pretrace
 import (
 	"context"
 	"math"
-"slices"
+	"slices"
 
 	"irradia/cache"
 	"irradia/internal/geom"
@@ -39,25 +39,25 @@ func (p *span) fillTop(ctx context.Context, births []*moment, stage string) erro
 	return nil
 }
 
-func (s *site) empty() bool { return s.surface != nil && s.table == nil }
+// A site from a cache file is neither empty nor filled.
+func (s *site) empty() bool  { return s.surface != nil && s.table == nil }
+func (s *site) filled() bool { return s.deviation > 0 }
 
 // fill gives a top site its rays and its light.
 func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
 	s.table = tableNear(p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites)))
 	s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
-	s.minReach *= tFloor
+	s.minReach *= sharpest
 	read := g.read(s.born, s, deep)
-	s.record.Light, s.error = read.light, max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
+	s.record.Light, s.scale = read.light, read.scale
+	s.deviation = max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
 	for i := range g.seen {
 		if distance := 1 / g.seen[i].nearness; distance < s.nearest.Len() || s.nearest == (geom.Vec{}) && distance < math.Inf(1) {
 			s.nearest = g.fan.rays[i].dir.Scale(distance)
 		}
 	}
-	s.wanted = s.fit(min(tLight * read.scale, tMin*s.nearest.Len()+tInf(s)))
 }
 
-var tMin = tune("nmin", 100)
-func tInf(s *site) float64 { if s.nearest == (geom.Vec{}) {return math.Inf(1)}; return 0}
 // raysFor spends rays where they lower the picture's error most. A record's
 // error falls with the 3/4 power of its rays, and shows on the area that it serves.
 //
@@ -68,10 +68,9 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 	for _, weight := range p.top.frozen.Serving(&s.record.Spot) {
 		coverage += weight
 	}
-	need := s.record.Reach / (s.dot * usualReach) * (noise / usualNoise) * 2 * p.top.Coverage / max(coverage, 1)
-	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, tRayPow), max(float64(p.top.Rays)/tRayMin, 16), float64(p.top.Rays)*16)
+	need := float64(s.record.Reach/(s.dot*usualReach)*(noise/usualNoise)) * 2 * p.top.Coverage / max(coverage, 1)
+	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.8), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
 }
-
 
 // read gathers the last generation at a site. The light is black if the site is not in the frame.
 func (g *gatherer) read(m *moment, s *site, deep *deepLight) reading {
@@ -89,7 +88,7 @@ func (g *gatherer) cast(m *moment, s *site, deep *cache.Generation) (cache.Recor
 		return r, false
 	}
 	g.fan.spread(&r, s.seed, s.table, s.aims)
-	g.terms, g.grain = g.terms[:0], s.dot*m.span.deep.MinReach
+	g.terms, g.grain = g.terms[:0], m.span.deep.grain(s.dot)
 	follow := func(ray int) { g.follow(&from, ray, s.seed.With(gatherStream), deep, m.bounces()) }
 	switch {
 	case s.sorted:
@@ -128,4 +127,3 @@ func (g *gatherer) sortRays(p *span, s *site, follow func(ray int)) {
 	g.tracer.Watch = nil
 	s.steady, s.sorted = slices.Clone(steady), true
 }
-var tLight,tRayMin,tRayPow=tune("light",0.6),tune("raymin",8),tune("raypow",0.8)

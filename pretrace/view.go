@@ -11,16 +11,24 @@ import (
 )
 
 const (
-	// dotsAcross and dotsDown are the size up to which a dot is a pixel.
+	// dotsAcross and dotsDown are the size at which a dot is a pixel.
 	dotsAcross, dotsDown = 640, 360
 
 	// probesPerReach is how many probes of the finest pass span the least reach.
 	probesPerReach = 3
 )
 
+// The passes that [tier.cover] does not count. Each pass has its own jitter.
+const (
+	checkPass = -1 - iota
+	spreadPass
+	glancePass
+)
+
 // pixelsPerDot grows with the picture, so that nine times the pixels take about twice the records.
 func pixelsPerDot(stage *trace.Stage) float64 {
-	return geom.Pow(max(float64(stage.Width*stage.Height)/(dotsAcross*dotsDown), 1), 0.3)
+	const fewest = 0.6 // the probes of the finest pass are then a pixel apart
+	return max(geom.Pow(float64(stage.Width*stage.Height)/(dotsAcross*dotsDown), 0.3), fewest)
 }
 
 // look probes the picture, through mirrors and glass, on a jittered grid with the given step in dots.
@@ -53,16 +61,15 @@ func dotAt(stage *trace.Stage, at *trace.Receiver) float64 {
 	return stage.Footprint(at) / math.Sqrt(facing*geom.Clamp(at.Weight.Max()/dim, 1.0/16, 1))
 }
 
-// cover runs passes over the picture, from sites coarsest dots apart down to the
-// closest, until the tier's records serve every probe.
-func (t *tier) cover(ctx context.Context, m *moment, coarsest float64) error {
+// cover runs passes over the picture, from sites coarsest dots apart down to
+// those that the least reach needs, until the tier's records serve every probe.
+func (t *tier) cover(ctx context.Context, m *moment, coarsest, leastReach float64) error {
 	const lastRounds = 3
-	closest := t.MinReach * tSpace
-	if t.before != nil { closest *= tFloor }
+	closest, finestStep := leastReach*0.6, t.MinReach/probesPerReach
 	for pass, spacing := 0, coarsest; ; pass, spacing = pass+1, spacing/2 {
-		step, rounds := max(spacing*0.7,t.MinReach/probesPerReach), 1
+		step, rounds := max(spacing*0.7, finestStep), 1
 		if spacing < closest*1.5 {
-			spacing, step, rounds = closest, t.MinReach/probesPerReach, lastRounds
+			spacing, step, rounds = closest, finestStep, lastRounds
 		}
 		bare, _, err := m.look(ctx, step, pass, func(p *probe) bool { return !t.covers(p) })
 		for round := 0; round < rounds && err == nil && len(bare) > 0; round++ {
@@ -74,11 +81,9 @@ func (t *tier) cover(ctx context.Context, m *moment, coarsest float64) error {
 	}
 }
 
-var tSpace = tune("space", 0.6)
-
 // mostlyCovers reports whether a glance at the picture finds records nearly everywhere.
 func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
-	bare, all, err := m.look(ctx, t.MinReach*1.5, -1, func(p *probe) bool {
+	bare, all, err := m.look(ctx, t.MinReach*1.5, checkPass, func(p *probe) bool {
 		spot := spotOf(&p.at)
 		for range t.frozen.Serving(&spot) {
 			return false
@@ -86,14 +91,4 @@ func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
 		return true
 	})
 	return len(bare)*100 <= all, err
-}
-
-// glance places a few sites all over the picture.
-func (t *tier) glance(ctx context.Context, m *moment) error {
-	step := tune("glance", 24)
-	probes, _, err := m.look(ctx, step, -3, func(p *probe) bool { p.dot *= step/t.MinReach; return true })
-	if err == nil {
-		_, err = t.wave(ctx, m, probes, t.MinReach)
-	}
-	return err
 }

@@ -112,7 +112,9 @@ func bounces(r *scenes.Radiosity) bool { return r != nil && r.Bounces > 0 }
 
 func (l Lighting) pretraceSettings(asked *scenes.Radiosity) pretrace.Settings {
 	settings := pretrace.Preset(presets[l.Quality].pretrace)
-	settings.Honour(asked)
+	if l.Quality != Draft { // which asks for speed, whatever the scene says
+		settings.Honour(asked)
+	}
 	t := l.Tuning
 	settings.Rays, settings.DeepRays = cmp.Or(t.Rays, settings.Rays), cmp.Or(t.DeepRays, settings.DeepRays)
 	settings.ErrorBound, settings.Coverage = cmp.Or(t.ErrorBound, settings.ErrorBound), cmp.Or(t.Coverage, settings.Coverage)

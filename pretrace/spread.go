@@ -1,0 +1,104 @@
+package pretrace
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/trace"
+)
+
+// A grain tells how finely the deep tier must resolve the hits of rays from one place.
+type grain struct {
+	finest float64 // in scene units; smaller detail does not show
+	spread float64 // as in [Settings]
+}
+
+// grainsApart is how far a deep record may lie from a hit that it lights.
+const grainsApart = 1.3
+
+func (s *Settings) grain(dot float64) grain { return grain{dot * s.MinReach, s.Spread} }
+
+// at returns the size of the detail that matters at a hit. Between surfaces
+// that face each other, light dies within the width of their gap, however narrow.
+func (g grain) at(hit *trace.Receiver, fromNormal geom.Vec) float64 {
+	const narrowest = 0.15 // of the finest
+	open := min(1+fromNormal.Dot(hit.Normal), 1)
+	return max(hit.Distance*g.spread, min(g.finest, max(g.finest*open*open, hit.Distance, g.finest*narrowest)))
+}
+
+// glance places a few deep sites all over the picture.
+func (t *tier) glance(ctx context.Context, m *moment) error {
+	const step = 24 // dots
+	probes, _, err := m.look(ctx, step, glancePass, func(p *probe) bool {
+		p.dot *= step / t.MinReach
+		return true
+	})
+	if err == nil {
+		_, err = t.wave(ctx, m, probes, t.MinReach)
+	}
+	return err
+}
+
+// spreadOut places deep sites where rays from the picture and from the lamps
+// land, then where the rays of those sites land, and so on.
+func (t *tier) spreadOut(ctx context.Context, m *moment) error {
+	const (
+		depth = 4 // further on, so few rays arrive that following their paths is cheaper
+		// The first hits stand for all rays of the top tier, later ones for few.
+		firstRays, firstDemand = 3, 0.5
+		laterRays, laterDemand = 12, 0.34
+	)
+	seen, _, err := m.look(ctx, t.MinReach*0.3, spreadPass, func(*probe) bool { return true })
+	if err != nil {
+		return err
+	}
+	probes, err := t.nearLamps(ctx, m)
+	rays, demand := firstRays, firstDemand
+	for bounce := 1; bounce < min(m.bounces(), 1+depth) && err == nil; bounce++ {
+		first := len(t.sites)
+		var hits []probe
+		hits, err = t.hitsFrom(ctx, m, seen, rays, demand)
+		probes = append(hits, probes...)
+		for spacing := t.MinReach * 3.2; spacing > t.MinReach/2 && len(probes) > 0 && err == nil; spacing /= 2 {
+			probes, err = t.wave(ctx, m, probes, spacing)
+		}
+		probes, seen, rays, demand = nil, seen[:0], laterRays, laterDemand
+		for _, s := range t.sites[first:] {
+			_, at, _ := s.pose(m)
+			seen = append(seen, probe{at: at, dot: s.dot})
+		}
+	}
+	return err
+}
+
+// hitsFrom returns the hits of a few rays from each place that no record covers.
+func (t *tier) hitsFrom(ctx context.Context, m *moment, places []probe, rays int, demand float64) ([]probe, error) {
+	byPlace := make([][]probe, len(places))
+	err := m.each(ctx, len(places), func(g *gatherer, i int) {
+		from, seed := &places[i], sampling.Seed(i)
+		for j := range rays {
+			dir := sampling.About(from.at.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(j), seed)))
+			for _, at := range g.tracer.Gather(&from.at, dir, seed.With(uint64(j))).Receivers {
+				p := probe{at: at, dot: t.grain(from.dot).at(&at, from.at.Normal) / t.MinReach, demand: demand * min(at.Weight.Max()/faint, 1)}
+				if !t.covers(&p) {
+					byPlace[i] = append(byPlace[i], p)
+				}
+			}
+		}
+	})
+	return slices.Concat(byPlace...), err
+}
+
+// nearLamps returns probes where the lights' rays land. A shade or a wall beside
+// a lamp passes on the light of a whole room, and needs records that no camera asks for.
+func (t *tier) nearLamps(ctx context.Context, m *moment) ([]probe, error) {
+	const demand, spread = 0.1, 0.3
+	probes := make([]probe, shineRays)
+	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
+		probes[i] = probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * spread / t.MinReach, demand: demand}
+	})
+	return slices.DeleteFunc(probes, func(p probe) bool { return !(p.dot > 0 && p.dot < math.MaxFloat32) }), err
+}

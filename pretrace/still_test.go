@@ -1,0 +1,90 @@
+package pretrace_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"irradia/pretrace"
+)
+
+// Where everything glows e and reflects ρ, k bounces give e·(1 + ρ + … + ρᵏ).
+func TestFurnace(t *testing.T) {
+	for _, bounces := range []int{1, 2, 5, 20} {
+		want := 0.7 * 0.1 * (1 - math.Pow(0.7, float64(bounces+1))) / (1 - 0.7)
+		pixels := still(t, bouncing(bounces)+camera+"#default { finish { emission 0.1 } }"+room+"sphere { <.8,.45,.7>, .5 }")
+		if low, high := slices.Min(pixels), slices.Max(pixels); low < 0.99*want || high > 1.01*want {
+			t.Errorf("%d bounces: got %.4f to %.4f, want %.4f", bounces, low, high, want)
+		}
+	}
+}
+
+func TestNoLightPassesAThinWall(t *testing.T) {
+	for _, turn := range []float64{0, 0.3, 1.1} {
+		pixels := still(t, bouncing(3)+fmt.Sprintf(`background { rgb 1 } plane { y, 0 }
+			camera { orthographic location 30*y direction -y up 3*z right 4*x rotate degrees(%[1]g)*y }
+			difference { box { <-1e-4,-.1,-50>, <3,1,50> } box { <1e-4,-.2,-49>, <2.9,.9,49> } no_image rotate degrees(%[1]g)*y }`, turn))
+		for i, green := range pixels {
+			if inside := i%width >= width/2; inside != (green == 0) {
+				t.Fatalf("turned by %g: pixel (%d, %d) is %g", turn, i%width, i/width, green)
+			}
+		}
+	}
+}
+
+// The camera sees one wall, so that the path tracer's wide pixels agree with pixel centres.
+func TestHardLightAgreesWithThePathTracer(t *testing.T) {
+	const facingWall = `camera { location <1,1.25,0> look_at <1,1.25,2> angle 45 } `
+	for name, source := range map[string]string{
+		"a lamp in a sconce": room + `light_source { <-1.85,1.8,-1>, rgb 2e4 fade_distance .01 fade_power 2 }
+			box { <-1.72,1.6,-1.3>, <-1.7,2,-.7> } box { <-2,1.58,-1.3>, <-1.7,1.6,-.7> }`,
+		"sun through two skylights": `background { rgb 1 } light_source { <200,900,100>, rgb 20 parallel point_at 0 }
+			difference { box { <-2.1,-.1,-2.1>, <2.1,2.6,2.1> } box { <-2,0,-2>, <2,2.5,2> }
+				box { <-1,2,-1>, <-.5,3,-.5> } box { <1,2,-1.4>, <1.4,3,-1> } }`,
+	} {
+		source = bouncing(12) + facingWall + source
+		got, want := still(t, source), pathTraced(t, source, 192)
+		// The path tracer's noise over the whole picture is about 1%.
+		if ratio := total(got) / total(want); math.Abs(ratio-1) > 0.04 {
+			t.Errorf("%s: got %.3f times the path tracer's light", name, ratio)
+		}
+	}
+}
+
+func TestUnitAndPlaceDoNotMatter(t *testing.T) {
+	placed := func(scale, shift float64) []float64 {
+		return still(t, bouncing(8)+fmt.Sprintf(`#declare S = %g; #declare T = transform { scale S translate %g };
+			camera { location <.3,1.4,-1.8> look_at <0,.8,1> angle 80 transform T }
+			light_source { <.5,2,0>, rgb 5e3 fade_distance .01*S fade_power 2 transform T }
+			union { %s sphere { <.8,.45,.7>, .5 } transform T }`, scale, shift, room))
+	}
+	want := placed(1, 0)
+	for _, place := range [][2]float64{{1e-6, 0}, {1e7, 0}, {1, 1e5}} {
+		if rms := difference(placed(place[0], place[1]), want); !(rms < 0.01) {
+			t.Errorf("scaled by %g and moved by %g, the picture differs by %.2f%%", place[0], place[1], 100*rms)
+		}
+	}
+}
+
+func TestSamePixelsOnAnyThreads(t *testing.T) {
+	source := bouncing(4) + camera + lamp + room + "sphere { <.8-frame_number/20,.5,.7>, .5 finish { diffuse .5 reflection .4 } }"
+	var want []float64
+	for _, threads := range []int{1, 2, 7} {
+		got, _ := newRig(t, source, pretrace.Options{Last: 2, Threads: threads, Settings: pretrace.Preset(pretrace.Draft)}).frame(1)
+		if want == nil {
+			want = got
+		} else if !slices.Equal(got, want) {
+			t.Errorf("%d threads give other pixels than one", threads)
+		}
+	}
+}
+
+func TestLeavesGetFewerRecordsThanPixels(t *testing.T) {
+	_, stats := newRig(t, bouncing(3)+camera+`background { rgb 1 } plane { y, 0 } #declare R = seed(1);
+		#for (I, 1, 30000) disc { 0, y, .02 rotate 360*<rand(R),rand(R),rand(R)> translate <4*rand(R)-2,2*rand(R),2*rand(R)> } #end`,
+		pretrace.Options{}).frame(0)
+	if records := stats.Records[len(stats.Records)-1]; records > width*height {
+		t.Errorf("got %d records for %d pixels", records, width*height)
+	}
+}
