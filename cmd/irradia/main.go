@@ -72,13 +72,14 @@ const helpNotFound = 3
 // errSilent marks a failure that needs no further word.
 var errSilent = errors.New("failed")
 
-// ballast keeps the collector from running while the heap is small. It is never
-// touched, so it takes no memory.
+// ballast lets the heap grow by 48 MB and an eighth between collections, so small
+// scenes see few and large ones waste little. It is never touched, so it takes no memory.
 func ballast() []byte {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
-	return make([]byte, 96<<20)
+	debug.SetGCPercent(12)
+	return make([]byte, 400<<20)
 }
 
 func newApp() *cli.App {

@@ -26,6 +26,7 @@ func Build(contents Contents) *Tree {
 	b := builder{Tree: &Tree{}, Contents: contents}
 	b.center = contents.median()
 	primitives := b.primitives()
+	b.Items = nil // they take more memory than their tree
 	if len(primitives) == 0 {
 		return b.Tree
 	}
