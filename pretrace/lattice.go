@@ -40,7 +40,7 @@ const latticeShift = 0.0137035999
 
 // nearestPeg finds the vertex nearest to a probe, in the level whose step is about spacing.
 func nearestPeg(at *trace.Receiver, spacing float64) peg {
-	t := &at.Surface.Transform
+	t := at.Surface.Transform
 	// Stretching the shape's space keeps the cells of a long, thin box square.
 	lengths := geom.V(t.Forward.X.Len(), t.Forward.Y.Len(), t.Forward.Z.Len())
 	unit := lengths.MaxAbs()

@@ -75,8 +75,8 @@ func (s *site) pose(m *moment) (r cache.Record, from trace.Receiver, ok bool) {
 		if surface = m.surface(surface.ID); surface == nil {
 			return cache.Record{}, from, false
 		}
-		if surface.Transform != s.surface.Transform {
-			carry(&r, s.surface.Transform.Inverted().Then(surface.Transform))
+		if *surface.Transform != *s.surface.Transform {
+			carry(&r, s.surface.Transform.Inverted().Then(*surface.Transform))
 		}
 		deformed := m.prints[surface.Index].shape != s.born.prints[s.surface.Index].shape
 		if deformed && !settle(&r, surface) {

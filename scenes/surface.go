@@ -11,9 +11,9 @@ import (
 // A Surface is one shape as it stands in the world, with all that it inherits.
 type Surface struct {
 	Shape     shape.Shape
-	Transform geom.Transform // from the shape's space to the world
-	Flags     Flags          // Inverted tells whether the solid is turned inside out
-	Opaque    bool           // no light passes through, from either side
+	Transform *geom.Transform // from the shape's space to the world; the object's own if no ancestor moves it
+	Flags     Flags           // Inverted tells whether the solid is turned inside out
+	Opaque    bool            // no light passes through, from either side
 
 	Texture, InteriorTexture           *material.Texture // nil if no ancestor has one
 	TextureSpace, InteriorTextureSpace *geom.Transform   // from the texture's space to the world; nil if they are one

@@ -83,13 +83,13 @@ func (w *World) place(o *Object, h heritage) *solid {
 		h.cuts = &cut{clipped, len(o.Clips), h.cuts}
 		h.needSolid = h.needSolid || o.Shape != nil && !o.Shape.Bounds().Finite() // it may be finite once clipped
 	}
-	toWorld := o.Transform
+	toWorld := &o.Transform
 	if h.toWorld != nil {
-		toWorld = toWorld.Then(*h.toWorld)
+		toWorld = new(toWorld.Then(*h.toWorld))
 	}
 	var whole *solid
 	if o.Shape != nil {
-		whole = w.placeShape(o, &toWorld, &h)
+		whole = w.placeShape(o, toWorld, &h)
 	} else {
 		whole = w.placeChildren(o, toWorld, h)
 	}
@@ -131,13 +131,13 @@ func (h *heritage) inherit(o *Object) {
 	}
 }
 
-func (w *World) placeChildren(o *Object, toWorld geom.Transform, h heritage) *solid {
+func (w *World) placeChildren(o *Object, toWorld *geom.Transform, h heritage) *solid {
 	inverted := h.flags&Inverted != 0
 	group := &solid{all: (o.Op == Intersection) != inverted}
 	cutting := o.Op != Union || inverted
 	h.needSolid = h.needSolid || cutting
 	if o.Transform != geom.Identity() {
-		h.toWorld = &toWorld
+		h.toWorld = toWorld
 	}
 	if group.all && h.flags&CutawayTextures != 0 {
 		h.cutaway = group
@@ -179,7 +179,7 @@ func (w *World) placeShape(o *Object, toWorld *geom.Transform, h *heritage) *sol
 	if !h.clipping {
 		index = len(w.Surfaces)
 		w.Surfaces = append(w.Surfaces, Surface{
-			Shape: o.Shape, Transform: *toWorld, Flags: h.flags,
+			Shape: o.Shape, Transform: toWorld, Flags: h.flags,
 			Texture: h.texture, TextureSpace: h.textureSpace,
 			InteriorTexture: h.interiorTexture, InteriorTextureSpace: h.interiorTextureSpace,
 			Body: h.body, Index: index, ID: uint64(h.id), Object: o,

@@ -127,7 +127,7 @@ func (s *Surface) entersLike(other *Surface) bool {
 	case s.form == asItem:
 		return true
 	}
-	return s.Transform == other.Transform && (s.form != asTriangles || shape.SameFaces(s.facets, other.facets))
+	return *s.Transform == *other.Transform && (s.form != asTriangles || shape.SameFaces(s.facets, other.facets))
 }
 
 func (s *Surface) addTo(contents *bvh.Contents) {
@@ -135,10 +135,10 @@ func (s *Surface) addTo(contents *bvh.Contents) {
 	case asItem:
 		contents.Items = append(contents.Items, bvh.Item{Bounds: s.Bounds, Owner: s.Index})
 	case asCube, asBall:
-		contents.Solids = append(contents.Solids, bvh.Solid{Transform: &s.Transform, Bounds: s.Bounds, Ball: s.form == asBall, Owner: s.Index})
+		contents.Solids = append(contents.Solids, bvh.Solid{Transform: s.Transform, Bounds: s.Bounds, Ball: s.form == asBall, Owner: s.Index})
 	case asTriangles:
 		mesh := bvh.Mesh{Faces: s.facets.FaceCount(), Corners: s.facets.Corners, Owner: s.Index}
-		if s.Transform != geom.Identity() {
+		if *s.Transform != geom.Identity() {
 			mesh.Corners = s.corners
 		}
 		contents.Meshes = append(contents.Meshes, mesh)

@@ -56,7 +56,7 @@ func (ts *textureStacks) resolve(world *scenes.World, hit *scenes.Hit, dir geom.
 	ts.parts = painted.Shares(ts.parts[:0], surface.Transform.Inverse.Point(hit.Point), &hit.Local)
 	for _, part := range ts.parts {
 		if part.Texture >= 0 && part.Texture < len(parts) && parts[part.Texture] != nil {
-			ts.add(hit, parts[part.Texture], &surface.Transform, part.Weight)
+			ts.add(hit, parts[part.Texture], surface.Transform, part.Weight)
 		} else {
 			ts.addOwn(world, hit, part.Weight)
 		}

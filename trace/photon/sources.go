@@ -76,7 +76,7 @@ func glowSource(pilot *trace.Shooter, surface *scenes.Surface, ball lights.Ball)
 	if own := surface.Shape.Bounds(); !box.Finite() {
 		box = box.Overlap(geom.BoxAround(ball.Center, 2*ball.Radius))
 	} else if own.Finite() && !surface.IsCut() {
-		box, space = own, surface.Transform
+		box, space = own, *surface.Transform
 	}
 	hull := lights.NewHull(lights.BoxFacets(box, &space.Forward), geom.Grey(1))
 	if box.Empty() || hull == nil {
