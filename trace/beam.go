@@ -101,7 +101,7 @@ func (t *Tracer) emit(b *beam, light geom.RGB) { t.out.Light = t.out.Light.Add(b
 func (t *Tracer) miss(b *beam) {
 	s := t.Stage
 	cutOut := s.Alpha && t.purpose == viewing && !b.reflected
-	if cutOut && s.Scene.Settings.Legacy {
+	if cutOut && (s.ClearSky || s.Scene.Settings.Legacy) {
 		t.out.Clear += b.clear
 		return
 	}

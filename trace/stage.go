@@ -23,6 +23,7 @@ type Options struct {
 	Width, Height int
 	Radiosity     *scenes.Radiosity // the settings in force; nil for no indirect light
 	Alpha         bool              // the background may be clear
+	ClearSky      bool              // with Alpha, the background and the sky are clear whatever the scene says
 	Omit          Features
 	Exact         bool   // samples must be unbiased, however noisy
 	ByPower       bool   // many lights are chosen by their power alone, not through the light tree

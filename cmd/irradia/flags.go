@@ -252,7 +252,9 @@ func pictureOptions() options {
 				j.View.Antialias.Method = trace.AntialiasOff
 			}
 		}),
-		toggle(group, "alpha", "keep the background transparent", func(j *job.Job) *bool { return &j.Output.Image.Alpha }),
+		switched(group, "alpha", "make the background and the sky transparent; they still light the scene", func(j *job.Job, on bool) {
+			j.Output.Image.Alpha, j.View.ClearSky = on, on
+		}),
 		toggle(group, "dither", "hide the steps between 8-bit levels", func(j *job.Job) *bool { return &j.Output.Image.Dither }),
 		valued(group, "bits", "write `N` bits a channel: 8 or 16 in PNG and PPM, 16 or 32 in OpenEXR", func(j *job.Job, text string) error {
 			if !slices.Contains([]string{"8", "16", "32"}, text) {

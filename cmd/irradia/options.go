@@ -93,26 +93,26 @@ func repeated(group, names, usage string, apply func(j *job.Job, value string) e
 	}
 }
 
-// toggle makes an option that takes no value.
-func toggle(group, name, usage string, field func(j *job.Job) *bool) option {
+// switched makes an option that takes no value.
+func switched(group, name, usage string, apply func(j *job.Job, on bool)) option {
 	return option{
 		&cli.BoolFlag{Name: name, Category: group, Usage: usage, DisableDefaultText: true},
-		func(c *cli.Context, j *job.Job) error {
-			*field(j) = c.Bool(name)
-			return nil
-		},
-	}
-}
-
-// standard makes an option that is on unless it is given as --name=false.
-func standard(group, name, usage string, apply func(j *job.Job, on bool)) option {
-	return option{
-		&cli.BoolFlag{Name: name, Category: group, Usage: usage, Value: true},
 		func(c *cli.Context, j *job.Job) error {
 			apply(j, c.Bool(name))
 			return nil
 		},
 	}
+}
+
+// toggle makes an option that sets one field.
+func toggle(group, name, usage string, field func(j *job.Job) *bool) option {
+	return switched(group, name, usage, func(j *job.Job, on bool) { *field(j) = on })
+}
+
+// standard makes an option that is on unless it is given as --name=false.
+func standard(group, name, usage string, apply func(j *job.Job, on bool)) option {
+	flag := &cli.BoolFlag{Name: name, Category: group, Usage: usage, Value: true}
+	return option{flag, switched(group, name, usage, apply).apply}
 }
 
 // within makes an option that takes a number in a range.

@@ -68,6 +68,7 @@ type View struct {
 	Region        image.Rectangle // empty for the whole picture
 	Antialias     trace.Antialias
 	Omit          trace.Features
+	ClearSky      bool // where the file has alpha; otherwise the scene says how clear it is
 }
 
 // Bounds returns the pixels to render.

@@ -140,7 +140,7 @@ func (r *reel) stage(ctx context.Context, moment int) (*trace.Stage, error) {
 	defer r.stats.enter("building")()
 	j := r.job
 	t.stage = trace.NewStage(t.scene, trace.Options{
-		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, Omit: j.View.Omit,
+		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, ClearSky: j.View.ClearSky, Omit: j.View.Omit,
 		Radiosity: j.radiosity(t.scene), Exact: j.Lighting.Method == Path,
 		ByPower: j.Lighting.ByPower, LightSamples: j.Lighting.lightSamples(), Seed: j.Lighting.Seed, Previous: r.latest,
 	})
