@@ -139,6 +139,17 @@ func TestReceiversCarryTheWholePath(t *testing.T) {
 	}
 }
 
+func TestNormalOnGathersAboutTheBumps(t *testing.T) {
+	// The value rises by 0.01 for each unit of x, and a normal tilts by 0.4/3 of amount × gradient.
+	const wall = " plane { -z, 0 pigment { rgb 1 } normal { function { .5 + x/100 } 300 } }"
+	for setting, want := range map[string]geom.Vec{"off": {Z: -1}, "on": geom.V(-0.4, 0, -1).Unit()} {
+		r := middleOf(stageOf(t, needle+"global_settings { radiosity { normal "+setting+" } }"+wall, trace.Options{})).Receivers[0]
+		if r.Normal.Sub(want).Len() > 1e-6 || r.Geometric != (geom.Vec{Z: -1}) {
+			t.Errorf("normal %s: got %v on %v, want %v on the wall's own", setting, r.Normal, r.Geometric, want)
+		}
+	}
+}
+
 func TestGatherRules(t *testing.T) {
 	const floor = needle + `global_settings { radiosity {} } background { rgb <0,0,1> } plane { -z, 0 pigment { rgb 1 } } `
 	const ball = "sphere { -8*z, 1 pigment { rgb <1,.5,0> } "

@@ -18,6 +18,31 @@ type Func struct {
 	Params  int
 	Body    *Node
 	program *program `hash:"-"`
+	work    float64  `hash:"-"`
+}
+
+// Work returns about how many operations one evaluation takes, with each loop and recursion counted once.
+func (f *Func) Work() float64 { return f.work }
+
+func (n *Node) work() float64 {
+	if n.Op == Select {
+		longest := 0.0
+		for _, arm := range n.Args[1:] {
+			longest = max(longest, arm.work())
+		}
+		return n.Args[0].work() + longest
+	}
+	sum := 1.0
+	if n.Func != nil {
+		sum += n.Func.work
+	}
+	if field, ok := n.Field.(interface{ Work() float64 }); ok {
+		sum += field.Work()
+	}
+	for _, arg := range n.Args {
+		sum += arg.work()
+	}
+	return sum
 }
 
 // A Field gives up to five numbers at each point: a pattern, a pigment, a
@@ -45,7 +70,7 @@ type Node struct {
 
 // New compiles body. Variables below params are the parameters; the others count sums and products.
 func New(params int, body *Node) *Func {
-	return &Func{Params: params, Body: body, program: compile(params, body)}
+	return &Func{Params: params, Body: body, program: compile(params, body), work: body.work()}
 }
 
 // Number returns the node of a constant.

@@ -20,7 +20,8 @@ type Normal struct {
 	KeepHeight bool // scaling leaves the height of bumps alone, rather than their steepness
 	UV         bool // Pattern lies in the surface's own coordinates
 
-	traits traits `hash:"-"`
+	traits traits  `hash:"-"`
+	work   float64 `hash:"-"`
 }
 
 // A Slope is a knot of a cubic curve. Its Rise is per segment, not per unit of the key.
@@ -28,13 +29,16 @@ type Slope struct{ Height, Rise float64 }
 
 // NewNormal completes a normal.
 func NewNormal(b Normal) *Normal {
-	b.traits = bumpy | fieldTraits(b.Pattern)
+	b.traits, b.work = bumpy|fieldTraits(b.Pattern), pattern.MapWork(b.Pattern, b.Normals, b.Average)
 	for _, entry := range b.Normals {
 		b.traits |= entry.Value.traits
 	}
 	b.traits = b.traits.within(b.UV)
 	return &b
 }
+
+// Work implements [pattern.Laborious].
+func (b *Normal) Work() float64 { return b.work }
 
 // Transformed returns b moved by t, or b itself if that changes nothing. A nil normal stays nil.
 func (b *Normal) Transformed(t geom.Transform) *Normal {

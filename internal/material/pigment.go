@@ -17,16 +17,17 @@ type Pigment struct {
 	Average  bool // all entries count, weighted by their keys
 	UV       bool // Pattern lies in the surface's own coordinates
 
-	traits traits `hash:"-"`
+	traits traits  `hash:"-"`
+	work   float64 `hash:"-"`
 }
 
 // NewPigment completes a pigment.
 func NewPigment(g Pigment) *Pigment {
 	if g.Pattern == nil {
-		g.traits = colorTraits(g.Color)
+		g.traits, g.work = colorTraits(g.Color), 1
 		return &g
 	}
-	g.traits = fieldTraits(g.Pattern)
+	g.traits, g.work = fieldTraits(g.Pattern), pattern.MapWork(g.Pattern, g.Pigments, g.Average)
 	if g.Image != nil && !g.Image.Opaque() {
 		g.traits |= seeThrough
 	}
@@ -54,6 +55,9 @@ func fieldTraits(pat *pattern.Pattern) traits {
 	}
 	return 0
 }
+
+// Work implements [pattern.Laborious].
+func (g *Pigment) Work() float64 { return g.work }
 
 // Opaque reports whether g has no filter or transmit anywhere.
 func (g *Pigment) Opaque() bool { return g.traits&seeThrough == 0 }
@@ -130,6 +134,9 @@ type PigmentField struct{ Pigment *Pigment }
 
 // Value implements [pattern.Field].
 func (f PigmentField) Value(p geom.Vec, _ *pattern.Pattern) float64 { return f.ValueOn(p, Site{}) }
+
+// Work implements [pattern.Laborious].
+func (f PigmentField) Work() float64 { return f.Pigment.work }
 
 // ValueOn implements [pattern.SurfaceField].
 func (f PigmentField) ValueOn(p geom.Vec, site Site) float64 { return f.Pigment.At(p, &site).Grey() }

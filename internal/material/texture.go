@@ -25,7 +25,8 @@ type Texture struct {
 	Average  bool // all Textures count, weighted by their keys
 	UV       bool // Pattern lies in the surface's own coordinates
 
-	traits traits `hash:"-"`
+	traits traits  `hash:"-"`
+	work   float64 `hash:"-"`
 }
 
 // A Layer is one coat of a texture.
@@ -68,6 +69,7 @@ func Layered(layers ...Layer) *Texture {
 		own := layers[i].traits()
 		t.traits |= own &^ seeThrough
 		allSeeThrough &= own
+		t.work += layers[i].work()
 	}
 	t.traits |= allSeeThrough
 	return t
@@ -75,7 +77,7 @@ func Layered(layers ...Layer) *Texture {
 
 // Blended completes a texture that has a Pattern and Textures.
 func Blended(t Texture) *Texture {
-	t.traits = fieldTraits(t.Pattern)
+	t.traits, t.work = fieldTraits(t.Pattern), pattern.MapWork(t.Pattern, t.Textures, t.Average)
 	for _, entry := range t.Textures {
 		t.traits |= entry.Value.traits
 	}
@@ -93,6 +95,20 @@ func (l *Layer) traits() traits {
 	}
 	return t
 }
+
+func (l *Layer) work() float64 {
+	work := 1.0
+	if l.Pigment != nil {
+		work += l.Pigment.work
+	}
+	if l.Normal != nil {
+		work += l.Normal.work
+	}
+	return work
+}
+
+// Work implements [pattern.Laborious].
+func (t *Texture) Work() float64 { return t.work }
 
 // Uniform reports whether t is the same everywhere: a stack of layers with no pigment and no normal.
 func (t *Texture) Uniform() bool { return t.traits&(inSpace|onSurface) == 0 }

@@ -13,7 +13,9 @@ type Box struct{}
 func (Box) Bounds() geom.Box { return geom.BoxAround(geom.Vec{}, 1) }
 
 // Inside implements [Shape].
-func (Box) Inside(p geom.Vec) bool { return math.Abs(p.X) < 1 && math.Abs(p.Y) < 1 && math.Abs(p.Z) < 1 }
+func (Box) Inside(p geom.Vec) bool {
+	return math.Abs(p.X) < 1 && math.Abs(p.Y) < 1 && math.Abs(p.Z) < 1
+}
 
 // Intersect implements [Shape].
 func (Box) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {

@@ -254,7 +254,9 @@ func (s specimen) checkHit(t *testing.T, r geom.Ray, hit Hit) {
 	if below, above := s.formula(p.AddScaled(normal, -accuracy)), s.formula(p.AddScaled(normal, accuracy)); below > 0 || above < 0 {
 		t.Fatalf("%v at %g: the formula gives %g just inside and %g just outside", r, hit.T, below, above)
 	}
-	slope := func(axis geom.Vec) float64 { return s.formula(p.AddScaled(axis, 1e-8)) - s.formula(p.AddScaled(axis, -1e-8)) }
+	slope := func(axis geom.Vec) float64 {
+		return s.formula(p.AddScaled(axis, 1e-8)) - s.formula(p.AddScaled(axis, -1e-8))
+	}
 	if want := geom.V(slope(geom.Vec{X: 1}), slope(geom.Vec{Y: 1}), slope(geom.Vec{Z: 1})).Unit(); want.Sub(normal).Len() > 1e-3 {
 		t.Fatalf("%v at %g: normal %v, want %v", r, hit.T, normal, want)
 	}
@@ -298,7 +300,9 @@ func TestBoundsAreTight(t *testing.T) {
 					seen, seenTurned = seen.Extend(r.At(hit.T)), seenTurned.Extend(turn.Point(r.At(hit.T)))
 				}
 			}
-			within := func(inner, outer geom.Box, margin float64) bool { return outer.Pad(margin).Union(inner) == outer.Pad(margin) }
+			within := func(inner, outer geom.Box, margin float64) bool {
+				return outer.Pad(margin).Union(inner) == outer.Pad(margin)
+			}
 			bounds := s.shape.Bounds()
 			if !within(seen, bounds, 1e-6) || !s.loose && !within(bounds, seen, 0.06*bounds.Size().MaxAbs()) {
 				t.Errorf("bounds %v, but the hits span %v", bounds, seen)

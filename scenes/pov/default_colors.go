@@ -49,9 +49,9 @@ func defaultColors(field pattern.Field) colorMap {
 	case pattern.Brick:
 		return brickColors
 	case pattern.Checker, pattern.Object, pattern.Hexagon:
-		return hexagonColors[:listLength(f)]
+		return hexagonColors[:pattern.ListLength(f)]
 	case pattern.Square, pattern.Triangular, pattern.Cubic:
-		return cubicColors[:listLength(f)]
+		return cubicColors[:pattern.ListLength(f)]
 	case pattern.Fractal:
 		if !f.Julia && f.Magnet == 0 && f.Exponent == 2 {
 			return mandelColors

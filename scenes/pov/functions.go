@@ -169,7 +169,7 @@ func (p *parser) formula(params []string, self *symbol) *function.Func {
 		t.inFormula = true
 	}
 	f := formula{parser: p, variables: slices.Clone(params), params: len(params), self: self}
-	return function.New(len(params), f.operators(0))
+	return affordable(p, function.New(len(params), f.operators(0)))
 }
 
 // operatorLevels hold the binary operators, loosest first.

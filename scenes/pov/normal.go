@@ -32,7 +32,7 @@ func (p *parser) builtNormal(d *normalDraft) *material.Normal {
 	}
 	b := d.normal
 	b.Pattern, b.Average = p.builtPattern(&d.patternDraft), d.average
-	return material.NewNormal(b)
+	return affordable(p, material.NewNormal(b))
 }
 
 // normal reads the braces of a normal.

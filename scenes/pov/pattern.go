@@ -58,21 +58,6 @@ var simpleFields = map[string]pattern.Field{
 	"wrinkles":    pattern.Wrinkles{},
 }
 
-// listLength returns the number of entries that a field picks from, or 0 if it blends.
-func listLength(field pattern.Field) int {
-	switch field.(type) {
-	case pattern.Checker, pattern.Brick, pattern.Object:
-		return 2
-	case pattern.Hexagon:
-		return 3
-	case pattern.Square:
-		return 4
-	case pattern.Triangular, pattern.Cubic:
-		return 6
-	}
-	return 0
-}
-
 // patternType reads the type that word names, if it does. list reads the entries of a list pattern.
 func (p *parser) patternType(d *patternDraft, word string, list func(length int)) bool {
 	if word == "average" {
@@ -90,7 +75,7 @@ func (p *parser) patternType(d *patternDraft, word string, list func(length int)
 	case pattern.Quilted, *pattern.ImageField:
 		d.Frequency = 0
 	}
-	if length := listLength(field); length > 0 {
+	if length := pattern.ListLength(field); length > 0 {
 		d.Frequency = 0
 		list(length)
 	}

@@ -62,7 +62,7 @@ func (p *parser) builtPigment(d *pigmentDraft) *material.Pigment {
 	default:
 		g.Colors = defaultColors(d.Field)
 	}
-	return material.NewPigment(g)
+	return affordable(p, material.NewPigment(g))
 }
 
 // paint gives a layer the pigment of a draft.

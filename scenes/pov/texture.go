@@ -131,7 +131,9 @@ func (p *parser) blendItems(d *blendDraft) *material.Texture {
 	if d.uv { // it no longer lies in the space that transforms move
 		d.Space = kept
 	}
-	return material.Blended(material.Texture{Pattern: p.builtPattern(&d.patternDraft), Textures: d.textures, Average: d.average, UV: d.uv})
+	return affordable(p, material.Blended(material.Texture{
+		Pattern: p.builtPattern(&d.patternDraft), Textures: d.textures, Average: d.average, UV: d.uv,
+	}))
 }
 
 // blendOf returns the texture in which field picks one of a list.

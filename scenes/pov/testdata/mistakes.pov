@@ -113,3 +113,12 @@ sphere { 0, 1 } “quoted” ### got the character '“' (U+201C)
 #declare T = transform { matrix <1,0,0, 1,0,0, 0,0,1, 0,0,0> } ### singular
 ---
 global_settings { radiosity { recursion_limit 21 } } ### want a recursion limit from 1 to 20
+---
+#declare P = pigment { rgb 1 }
+#for (I, 1, 60) #declare P = pigment { average pigment_map { [1 P] [1 P scale 2] } } #end ### takes over 10000000 patterns
+---
+#declare T = texture { pigment { rgb 1 } }
+#for (I, 1, 60) #declare T = texture { bozo texture_map { [0 T] [1 T scale 2] } } #end ### takes over 10000000 patterns
+---
+#declare F = function { x }
+#for (I, 1, 60) #declare G = function { F(x,y,z) + F(y,z,x) } #undef F #declare F = G #undef G #end ### takes over 10000000 patterns
