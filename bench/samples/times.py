@@ -61,4 +61,5 @@ def main() -> int:
     return int(mean > 1 or max(ratios.values()) > 3)
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())
