@@ -28,37 +28,28 @@ func (g *Generation) Relit(records []Record) *Generation {
 	return &Generation{Records: records, index: g.index}
 }
 
+// A share is a record's part in an interpolation.
+type share struct {
+	record *Record
+	weight float64
+}
+
 // Interpolate returns the mean radiance at a spot, and whether any record serves it.
 //
 // Where light curves, a plain mean of the records errs one way, and following
 // their gradients errs as much the other way. So each record is extrapolated by
 // the trapezoid rule, with the mean of its own gradient and that of all the records.
 func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
-	type share struct {
-		record *Record
-		weight float64
-	}
-	var (
-		room                   [32]share
-		meanOffset, meanNormal geom.Vec
-	)
-	shares, total := room[:0], 0.0
-	c := g.index.leaf(at)
-	p := c.local(at.Point)
-	for i := range c.candidates {
-		if c.candidates[i].distance2(p) > c.candidates[i].reach2 {
-			continue
-		}
-		r := &g.Records[c.candidates[i].number]
-		offset := at.Point.Sub(r.Point)
-		if w := r.weight(offset, at); w > 0 {
-			w = float64(w * r.Corral.admits(offset))
-			shares, total = append(shares, share{r, w}), total+w
-			meanOffset, meanNormal = meanOffset.AddScaled(offset, w), meanNormal.AddScaled(r.Normal, w)
-		}
-	}
-	if total == 0 {
+	var room [32]share
+	shares := g.appendShares(room[:0], at)
+	if len(shares) == 0 {
 		return geom.RGB{}, false
+	}
+	var meanOffset, meanNormal geom.Vec
+	total := 0.0
+	for _, s := range shares {
+		meanOffset = meanOffset.AddScaled(at.Point.Sub(s.record.Point), s.weight)
+		meanNormal, total = meanNormal.AddScaled(s.record.Normal, s.weight), total+s.weight
 	}
 	meanOffset = meanOffset.Scale(1 / total)
 	normal := at.Normal.AddScaled(meanNormal, -0.5/total)
@@ -69,6 +60,34 @@ func (g *Generation) Interpolate(at *Spot) (geom.RGB, bool) {
 	}
 	// Gradients may overshoot below black.
 	return geom.RGB{R: max(sum.R, 0), G: max(sum.G, 0), B: max(sum.B, 0)}.Scale(1 / total), true
+}
+
+// appendShares lists the records that serve a spot. One that is far wider than
+// the others was placed for a horizon or a faint reflection, and counts for little.
+func (g *Generation) appendShares(shares []share, at *Spot) []share {
+	const wider = 3 // times the harmonic mean of the reaches
+	c := g.index.leaf(at)
+	p := c.local(at.Point)
+	total, nearness := 0.0, 0.0
+	for i := range c.candidates {
+		if c.candidates[i].distance2(p) > c.candidates[i].reach2 {
+			continue
+		}
+		r := &g.Records[c.candidates[i].number]
+		offset := at.Point.Sub(r.Point)
+		if w := r.weight(offset, at); w > 0 {
+			if w = float64(w * r.Corral.admits(offset)); w > 0 {
+				shares, total, nearness = append(shares, share{r, w}), total+w, nearness+w/r.Reach
+			}
+		}
+	}
+	limit := wider * total / nearness
+	for i, s := range shares {
+		if s.record.Reach > limit {
+			shares[i].weight *= geom.Square(limit / s.record.Reach)
+		}
+	}
+	return shares
 }
 
 // Serving yields the number and the weight, at most 1, of each record that

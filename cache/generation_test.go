@@ -124,6 +124,16 @@ func TestClosestIsTheNearestRecordThatServes(t *testing.T) {
 	}
 }
 
+func TestAWideRecordDoesNotSpoilFineOnes(t *testing.T) {
+	fine, horizon := floor, floor
+	fine.Light.Slide[0] = geom.Grey(0.5)
+	horizon.Point, horizon.Reach, horizon.Light.Mean = geom.V(-5e3, 0, 0), 1e4, geom.Grey(3)
+	got, _ := Freeze([]Record{fine, horizon}).Interpolate(&Spot{Point: geom.V(0.2, 0, 0), Normal: up, Geometric: up})
+	if math.Abs(got.G-1.1) > 1e-2 {
+		t.Errorf("got %g, want 1.1", got.G)
+	}
+}
+
 // Records on a grid, with true gradients, of light that curves.
 func TestInterpolationFollowsAParabola(t *testing.T) {
 	var records []Record

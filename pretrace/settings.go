@@ -55,7 +55,7 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 	// Its other lengths are shares of the distance to the eye, or of the picture's width.
 	tighten(&s.MinReach, r.MinimumReuse*r.ErrorBound*dotsAcross/sharpest, 3)
 	tighten(&s.MinReach, r.PretraceEnd*dotsAcross*probesPerReach, 3)
-	tighten(&s.MaxReach, r.MaximumReuse*r.ErrorBound*dotsAcross, float64(2*s.MinReach))
+	tighten(&s.MaxReach, r.MaximumReuse*r.ErrorBound*dotsAcross, s.MinReach*2.5)
 }
 
 // deep returns the settings for the generations before the last. Their light is
