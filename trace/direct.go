@@ -42,6 +42,9 @@ type directScratch struct {
 	sum      geom.RGB // what a white matte surface shows
 	listing  bool     // incidents are wanted too
 
+	sequence sampling.Seed // of the pixel whose paths are traced; 0 if there is none
+	index    uint32        // of the path under way
+
 	incidents []incident
 	waiting   []waiting
 	points    [batch]geom.Vec2
@@ -96,6 +99,9 @@ func (t *Tracer) lightSide(at *spot, normal geom.Vec, r *rig) geom.RGB {
 	return d.sum
 }
 
+// mediumSamples is the number that a lamp gets from a point in a medium.
+const mediumSamples = 4
+
 // light counts one fixture, or lets it wait if its shadow is soft.
 func (t *Tracer) light(f *fixture) {
 	d := &t.direct
@@ -104,9 +110,11 @@ func (t *Tracer) light(f *fixture) {
 	case f.source != nil:
 		t.lightSource(f, 1)
 	case d.at.Gather || t.Stage.Exact:
-		t.sampleLamp(f, d.at.Seed.With(f.stream), 1, 1)
+		t.sampleOnce(f, d.randomPoint(f.stream), 1)
 	case d.at.Surface == nil:
-		t.sampleLamp(f, d.at.Seed.With(f.stream), 4, 1)
+		for i := range uint32(mediumSamples) {
+			t.sampleOnce(f, sampling.Sobol(i, d.at.Seed.With(f.stream)), 1.0/mediumSamples)
+		}
 	default:
 		d.standOff()
 		d.wait(f, f.lamp.Irradiance(&d.receiver).Scale(1/math.Pi))
@@ -144,21 +152,6 @@ func (t *Tracer) lightSource(f *fixture, gain float64) {
 		d.wait(f, color.Scale(cos))
 	default:
 		d.add(dir, color.Mul(t.shadow(f, dir, dist)), s.Kind == lights.Fill)
-	}
-}
-
-// sampleLamp counts the plain mean of n samples of a lamp, times gain.
-func (t *Tracer) sampleLamp(f *fixture, seed sampling.Seed, n int, gain float64) {
-	d := &t.direct
-	d.points[0] = seed.Vec2()
-	if n > 1 {
-		d.stratify(0, n, seed)
-	}
-	d.standOff()
-	for _, s := range d.aim(f, n) {
-		if !s.Weight.IsBlack() && d.receiver.Cosine(s.Dir) > 0 {
-			d.add(s.Dir, s.Weight.Mul(t.shadow(f, s.Dir, s.Dist)).Scale(gain/(math.Pi*float64(n))), false)
-		}
 	}
 }
 

@@ -51,10 +51,10 @@ func (t *Tracer) lightCrowd(r *rig) {
 // pickLights counts n stratified choices, one sample of each.
 func (t *Tracer) pickLights(r *rig, n int) {
 	d := &t.direct
-	seed := d.at.Seed.With(lightStreams)
+	offset := d.randomPoint(lightStreams).X
 	d.standOff()
 	for i := range n {
-		u := (float64(i) + seed.Float()) / float64(n)
+		u := (float64(i) + offset) / float64(n)
 		var light int
 		var probability float64
 		if t.Stage.ByPower {
@@ -67,7 +67,7 @@ func (t *Tracer) pickLights(r *rig, n int) {
 		case f.source != nil:
 			t.lightSource(f, 1/(probability*float64(n)))
 		default:
-			t.sampleLamp(f, seed.With(uint64(i)), 1, 1/(probability*float64(n)))
+			t.sampleOnce(f, d.at.Seed.With(f.stream).With(uint64(i)).Vec2(), 1/(probability*float64(n)))
 		}
 	}
 }

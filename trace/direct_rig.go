@@ -29,6 +29,7 @@ type fixture struct {
 	emitter *emitter      // nil unless the lamp stands for something that glows
 	window  *scenes.World // what the light is projected through
 	body    lights.Ball   // fits within the light
+	extent  float64       // the diagonal of its box
 	stream  uint64        // tells its samples from other fixtures'
 }
 
@@ -79,6 +80,7 @@ func newFixture(light scenes.Light) fixture {
 	f.lamp, _ = light.Emitter.(lights.Lamp)
 	if box := light.Emitter.Bounds().Box; box.Finite() {
 		size := box.Size()
+		f.extent = size.Len()
 		f.body = lights.Ball{Center: box.Center(), Radius: float64(min(size.X, size.Y, size.Z) / 2)}
 	}
 	if light.Through != nil {

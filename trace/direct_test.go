@@ -216,6 +216,20 @@ func TestCacheAndPathsAgreeOnEveryLight(t *testing.T) {
 	}
 }
 
+// Just under a wide disk, samples spread over its area mostly graze the floor, and a few are very bright.
+func TestPathsAreQuietCloseToALamp(t *testing.T) {
+	const height, rim = 0.05, 4.0
+	s := stageOf(t, overFloor+fmt.Sprintf("global_settings { radiosity { recursion_limit 1 } } lamp { ellipse %g*y, %g*x, %[2]g*z power pow(pi*%[2]g/2, 2) }", height, 2*rim),
+		trace.Options{Width: 64, Exact: true})
+	pix, squares := byPaths(t, s, 256), 0.0
+	for i := 1; i < len(pix); i += 4 {
+		squares += geom.Square(float64(pix[i])-1) / 64
+	}
+	if rms := math.Sqrt(squares); !(rms < 0.02) {
+		t.Errorf("off by %.1f%%, want at most 2%%", 100*rms)
+	}
+}
+
 func TestSphereLampIsAGlowingSphere(t *testing.T) {
 	options := trace.Options{Width: 32, Height: 24}
 	// The glow's light counts as a bounce.

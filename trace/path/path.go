@@ -17,6 +17,7 @@ type walker struct {
 
 	pixel sampling.Seed // scrambles the pixel's sequences, one for each bounce
 	index uint32        // of the path within its pixel
+	spin  float64       // the path lives while its chance to have survived is greater
 }
 
 // Streams of a seed.
@@ -26,6 +27,7 @@ const (
 	pickStream = 3 << 34
 	lampStream = pickStream + 1
 	hitStream  = pickStream + 2
+	spinStream = pickStream + 3
 )
 
 // bounced estimates the indirect light of a camera ray's sample: that of its
@@ -35,21 +37,24 @@ func (w *walker) bounced(sample *trace.Sample) (b trace.Bounced) {
 		return b
 	}
 	seed := w.pixel.With(pathStream + uint64(w.index))
-	b.First = w.mean(&sample.Receivers[0], 0, 1, seed)
+	w.spin = sampling.Shuffled(w.index, w.pixel.With(spinStream)).X
+	b.First = w.mean(&sample.Receivers[0], 0, geom.Grey(1), 1, seed)
 	b.Light = sample.Receivers[0].Weight.Mul(b.First)
 	if rest := sample.Receivers[1:]; len(rest) > 0 {
 		seed = seed.With(0)
 		r := pick(rest, seed.With(pickStream).Float())
-		b.Light = b.Light.Add(r.Weight.Mul(w.mean(&r, 0, 1, seed)))
+		b.Light = b.Light.Add(r.Weight.Mul(w.mean(&r, 0, geom.Grey(1), 1, seed)))
 	}
 	return b
 }
 
-// rouletteBelow is the throughput under which paths are thinned.
-const rouletteBelow = 0.25
+// rouletteBelow is the throughput under which paths are thinned. From 0.25 to 1, noise for the time is about the same.
+const rouletteBelow = 0.7
 
-// mean estimates the toned G at r, which the path reached after some bounces with the given throughput.
-func (w *walker) mean(r *trace.Receiver, bounces int, throughput float64, seed sampling.Seed) geom.RGB {
+// mean estimates the toned G at r, which the path reached after some bounces, with the given throughput and chance.
+//
+// One number plays roulette for the whole path. It is stratified over the pixel's paths, so about the right number end at each bounce.
+func (w *walker) mean(r *trace.Receiver, bounces int, throughput geom.RGB, chance float64, seed sampling.Seed) geom.RGB {
 	s := w.Stage
 	emitted := w.EmittedOnce(r, seed.With(lampStream))
 	u := sampling.Shuffled(w.index, w.pixel.With(turnStream+uint64(bounces)))
@@ -57,12 +62,11 @@ func (w *walker) mean(r *trace.Receiver, bounces int, throughput float64, seed s
 	sample := w.Gather(r, sampling.About(r.Normal, sampling.CosineHemisphere(u)), seed)
 	color := sample.Light
 	if len(sample.Receivers) > 0 && bounces+1 < s.Radiosity.Bounces {
-		choice := seed.With(pickStream).Vec2()
-		next := pick(sample.Receivers, choice.X)
-		throughput *= next.Weight.Max() * s.Radiosity.Brightness
-		if survival := min(throughput/rouletteBelow, 1); choice.Y < survival {
-			further := w.mean(&next, bounces+1, throughput/survival, seed)
-			color = color.AddScaled(next.Weight.Mul(further), 1/survival)
+		next := pick(sample.Receivers, seed.With(pickStream).Float())
+		throughput = throughput.Mul(next.Weight).Scale(s.Radiosity.Brightness)
+		if onward := min(throughput.Max()/rouletteBelow, chance); w.spin < onward {
+			further := w.mean(&next, bounces+1, throughput, onward, seed)
+			color = color.AddScaled(next.Weight.Mul(further), chance/onward)
 		}
 	}
 	return s.Tone(s.Limit(color).Add(emitted))

@@ -21,7 +21,7 @@ type State struct {
 // A Pixel holds the sums that all passes share.
 type Pixel struct {
 	Alpha  float64
-	Halves [2]float64 // the luminance of two interleaved halves of its paths
+	Halves [2]float64 // the luminance of the two halves of its paths
 }
 
 // NewState returns the state of a canvas that has no paths yet.
@@ -54,6 +54,7 @@ func (s *State) advance(w *walker, canvas *trace.Canvas, row, samples int) {
 		w.pixel = w.Stage.PixelSeed(x, y)
 		for n := s.Rows[row]; n < samples; n++ {
 			w.index = uint32(n)
+			w.Stratify(w.pixel, w.index)
 			sample := w.PixelSample(x, y, n)
 			bounced := w.bounced(sample)
 			for k, pass := range passes {
@@ -62,11 +63,14 @@ func (s *State) advance(w *walker, canvas *trace.Canvas, row, samples int) {
 				}
 			}
 			pixel.Alpha += sample.Alpha()
-			pixel.Halves[bits.OnesCount32(w.index)%2] += trace.PassBeauty.Of(sample, &bounced).Luminance()
+			pixel.Halves[halfOf(n)] += trace.PassBeauty.Of(sample, &bounced).Luminance()
 		}
 	}
 	s.Rows[row] = max(s.Rows[row], samples)
 }
+
+// halfOf gives either half of a pixel's paths one run of each doubling, since a run is well spread by itself.
+func halfOf(path int) int { return path >> max(bits.Len(uint(path))-2, 0) & 1 }
 
 // Develop fills canvas with the means so far.
 func (s *State) Develop(canvas *trace.Canvas) {
@@ -93,11 +97,10 @@ func (s *State) Noise() float64 {
 	sum, width := 0.0, len(s.Pixels)/len(s.Rows)
 	for i, pixel := range s.Pixels {
 		n := s.Rows[i/width]
-		// Each pair of paths has one in either half, so only an odd last one tips the count.
-		counts := [2]int{n / 2, n / 2}
-		counts[bits.OnesCount(uint(n-1))%2] += n % 2
-		a, b := pixel.Halves[0]/float64(counts[0]), pixel.Halves[1]/float64(counts[1])
-		sum += geom.Square((a - b) / (math.Abs(a+b) + 0.02))
+		run := 1 << (bits.Len(uint(n)) - 2)
+		first, second := float64(min(n-run, 2*run)), float64(max(run, n-2*run))
+		gap := (pixel.Halves[0]/first - pixel.Halves[1]/second) / (math.Abs(pixel.Halves[0]+pixel.Halves[1]) + float64(0.01*float64(n)))
+		sum += float64(geom.Square(gap) * first * second)
 	}
 	return math.Sqrt(sum / float64(len(s.Pixels)))
 }
