@@ -21,19 +21,19 @@ func (l *Light) DrawRecords(picture *film.Image) {
 		octaves    = 4     // from there to blue
 		blue       = 240.0 // hue
 	)
-	from := &l.layers[0]
-	perDot := pixelsPerDot(from.stage)
+	records := l.layers[0].records
+	perDot := pixelsPerDot(l.stage)
 	// Nothing can cancel the context, so the loop cannot fail.
 	_ = parallel.Chunks(context.Background(), 0, picture.Height, 16, func(_, low, high int) {
-		tracer := from.stage.NewTracer()
+		tracer := l.stage.NewTracer()
 		for y := low; y < high; y++ {
 			for x := range picture.Width {
 				color, _ := picture.At(x, y)
 				color = geom.Grey(min(color.Luminance(), 1) * dimming)
 				if receivers := tracer.Probe(float64(x)+0.5, float64(y)+0.5).Receivers; len(receivers) > 0 {
-					spot, dot := spotOf(&receivers[0]), dotAt(from.stage, &receivers[0])*perDot
-					for number := range from.records.Serving(&spot) {
-						if r := &from.records.Records[number]; r.Point.Sub(spot.Point).Len() < spotRadius*dot {
+					spot, dot := spotOf(&receivers[0]), dotAt(l.stage, &receivers[0])*perDot
+					for number := range records.Serving(&spot) {
+						if r := &records.Records[number]; r.Point.Sub(spot.Point).Len() < spotRadius*dot {
 							hue := blue * geom.Clamp(geom.Log2(r.Reach/(narrowest*dot))/octaves, 0, 1)
 							c := colorful.Hsv(hue, 0.9, 1)
 							color = geom.RGB{R: c.R, G: c.G, B: c.B}

@@ -44,7 +44,7 @@ func (b globe) seenBy(f *fan, p geom.Vec) []sighting {
 }
 
 func TestTablesAreCosineWeighted(t *testing.T) {
-	for step := range 16 {
+	for step := 4; step < 20; step++ {
 		table := tables[step]()
 		n := float64(len(table.points))
 		var sum geom.Vec

@@ -64,6 +64,7 @@ type moment struct {
 	*frame
 	span      *span
 	gatherers []*gatherer // by worker
+	clutter   *clutter    // nil until it is needed
 }
 
 func newMoment(f *frame, p *span, threads int) *moment {

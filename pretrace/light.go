@@ -2,6 +2,7 @@ package pretrace
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,17 +17,19 @@ type Light struct {
 	layers []layer // one for each span that the frame is in
 	stats  Stats
 	misses atomic.Uint64
-	spare  sync.Pool // of *gatherer
+
+	// A gather on the spot uses the first span.
+	stage    *trace.Stage
+	settings Settings
+	deep     *deepLight
+	targets  []target
+	clutter  *clutter
+	spare    sync.Pool // of *gatherer
 }
 
 type layer struct {
-	weight       float64
-	records      *cache.Generation
-	deep         *deepLight
-	targets      []target
-	stage        *trace.Stage
-	deepSettings Settings
-	rays         int // for a gather on the spot
+	weight  float64
+	records *cache.Generation
 }
 
 // Stats count the work behind a [Light].
@@ -43,17 +46,15 @@ func (l *Light) add(ctx context.Context, p *span, number int, weight float64) er
 	if err != nil {
 		return err
 	}
-	deep, err := p.deepLight(ctx, m)
-	if err != nil {
-		return err
-	}
-	l.layers = append(l.layers, layer{weight, records, deep, p.targets, m.stage, p.deep.Settings, p.top.Rays / 3})
-
-	if len(l.layers) == 1 {
-		for range deep.generations {
-			l.stats.Records = append(l.stats.Records, len(p.deep.sites))
+	if l.layers = append(l.layers, layer{weight, records}); len(l.layers) == 1 {
+		l.stage, l.settings, l.targets = m.stage, p.top.Settings, p.targets
+		if l.deep, err = p.deepLight(ctx, m); err != nil {
+			return err
 		}
-		l.stats.Records = append(l.stats.Records, len(p.top.sites))
+		if l.clutter, err = m.findClutter(ctx); err != nil {
+			return err
+		}
+		l.stats.Records = append(slices.Repeat([]int{len(p.deep.sites)}, len(l.deep.generations)), len(p.top.sites))
 	}
 	for _, m := range p.moments {
 		l.stats.Rays += m.takeRays()
@@ -92,18 +93,25 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 		g = &gatherer{}
 	}
 	defer l.spare.Put(g)
-	from := &l.layers[0]
-	g.tracer, g.stage, g.terms = t, from.stage, g.terms[:0]
+	deep := l.settings.deep()
+	g.tracer, g.stage, g.terms = t, l.stage, g.terms[:0]
+	g.grain = deep.grain(dotAt(l.stage, at) * pixelsPerDot(l.stage))
 
-	// The seed comes from the site that would lie here, so it holds still on the surface.
-	peg := nearestPeg(at, from.stage.Footprint(at))
-	g.grain = from.deepSettings.grain(dotAt(from.stage, at) * pixelsPerDot(from.stage))
-	s := siteAt(at, peg.seed())
-	rays := tableNear(float64(from.rays) * min(at.Weight.Max()*2, 1))
-	g.fan.spread(&s.record, s.seed, rays, aimsFor(&s.record, from.targets, len(rays.points)))
-	bounces := from.stage.Radiosity.Bounces
-	for ray := range g.fan.rays {
-		g.follow(at, ray, s.seed, from.deep.sites, bounces)
+	rays, detail := float64(l.settings.Rays)/2*min(at.Weight.Max()*2, 1), l.stage.Footprint(at)
+	if l.clutter.at(t.Pixel) {
+		rays /= 8
 	}
-	return g.fan.mean(g.sight(&from.deep.bounced, bounces-1, g.terms))
+	if t.Extra {
+		rays, detail = rays/4, detail/8
+	}
+	// The seed comes from the site that would lie here, so it holds still on the surface.
+	peg := nearestPeg(at, detail)
+	s := siteAt(at, peg.seed())
+	table := tableNear(rays)
+	g.fan.spread(&s.record, s.seed, table, aimsFor(&s.record, l.targets, len(table.points)))
+	bounces := l.stage.Radiosity.Bounces
+	for ray := range g.fan.rays {
+		g.follow(at, ray, s.seed, l.deep.sites, bounces)
+	}
+	return g.fan.mean(g.sight(&l.deep.bounced, bounces-1, g.terms))
 }

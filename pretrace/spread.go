@@ -16,8 +16,10 @@ type grain struct {
 	spread float64 // as in [Settings]
 }
 
-// grainsApart is how far a deep record may lie from a hit that it lights.
-const grainsApart = 1.3
+const (
+	grainsApart = 1.3  // how far a deep record may lie from a hit that it lights
+	slightest   = 0.15 // grains: a surface that ends sooner gets no deep record
+)
 
 func (s *Settings) grain(dot float64) grain { return grain{dot * s.MinReach, s.Spread} }
 
@@ -75,6 +77,7 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 }
 
 // hitsFrom returns the hits of a few rays from each place that no record covers.
+// Leaves and other slight things get no records: paths go on from them.
 func (t *tier) hitsFrom(ctx context.Context, m *moment, places []probe, rays int, demand float64) ([]probe, error) {
 	byPlace := make([][]probe, len(places))
 	err := m.each(ctx, len(places), func(g *gatherer, i int) {
@@ -83,7 +86,7 @@ func (t *tier) hitsFrom(ctx context.Context, m *moment, places []probe, rays int
 			dir := sampling.About(from.at.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(j), seed)))
 			for _, at := range g.tracer.Gather(&from.at, dir, seed.With(uint64(j))).Receivers {
 				p := probe{at: at, dot: t.grain(from.dot).at(&at, from.at.Normal) / t.MinReach, demand: demand * min(at.Weight.Max()/faint, 1)}
-				if !t.covers(&p) {
+				if !t.covers(&p) && extends(&at, p.dot*t.MinReach*slightest) {
 					byPlace[i] = append(byPlace[i], p)
 				}
 			}
@@ -98,7 +101,9 @@ func (t *tier) nearLamps(ctx context.Context, m *moment) ([]probe, error) {
 	const demand, spread = 0.1, 0.3
 	probes := make([]probe, shineRays)
 	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
-		probes[i] = probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * spread / t.MinReach, demand: demand}
+		if at := receiverAt(&l.hit, l.dir.Neg()); l.length < math.MaxFloat32 && extends(&at, l.length*spread*slightest) {
+			probes[i] = probe{at: at, dot: l.length * spread / t.MinReach, demand: demand}
+		}
 	})
-	return slices.DeleteFunc(probes, func(p probe) bool { return !(p.dot > 0 && p.dot < math.MaxFloat32) }), err
+	return slices.DeleteFunc(probes, func(p probe) bool { return p.dot == 0 }), err
 }

@@ -34,12 +34,12 @@ type wall struct {
 }
 
 const (
-	minRays = 8
+	minRays = 2
 	maxRays = 16384
 )
 
-// tables holds the sizes 8, 12, 16, 24, ... maxRays. Each is built when first needed.
-var tables = func() (all [23]func() *table) {
+// tables holds the sizes 2, 3, 4, 6, 8, ... maxRays. Each is built when first needed.
+var tables = func() (all [27]func() *table) {
 	for step := range all {
 		all[step] = sync.OnceValue(func() *table { return newTable(tableSize(step)) })
 	}

@@ -95,8 +95,8 @@ func aimsFor(r *cache.Record, targets []target, rays int) (aims []aim) {
 		}
 	}
 	for i := range targets {
-		if extra := wanted[i] / max(total/most, 1) * float64(rays); extra >= minRays/4 {
-			aims = append(aims, aim{&targets[i], tableNear(extra)})
+		if extra := wanted[i] / max(total/most, 1) * float64(rays); extra >= 2 {
+			aims = append(aims, aim{&targets[i], tableNear(max(extra, 8))})
 		}
 	}
 	return aims

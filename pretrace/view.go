@@ -31,8 +31,13 @@ func pixelsPerDot(stage *trace.Stage) float64 {
 	return max(geom.Pow(float64(stage.Width*stage.Height)/(dotsAcross*dotsDown), 0.3), fewest)
 }
 
-// look probes the picture, through mirrors and glass, on a jittered grid with the given step in dots.
+// look probes the picture, through mirrors and glass, on a jittered grid with the given step
+// in dots. Only the pass that places no sites on what it sees looks into clutter.
 func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*probe) bool) (kept []probe, all int, err error) {
+	clutter, err := m.findClutter(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
 	perDot := pixelsPerDot(m.stage)
 	width, height := float64(m.stage.Width), float64(m.stage.Height)
 	columns, rows := int(math.Ceil(width/(step*perDot))), int(math.Ceil(height/(step*perDot)))
@@ -40,7 +45,11 @@ func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*pr
 	err = m.each(ctx, rows, func(g *gatherer, row int) {
 		for column := range columns {
 			jitter := sampling.Seed(pass).With(uint64(row)).With(uint64(column)).Vec2()
-			sample := g.tracer.Probe((float64(column)+jitter.X)*width/float64(columns), (float64(row)+jitter.Y)*height/float64(rows))
+			pixel := geom.Vec2{X: (float64(column) + jitter.X) * width / float64(columns), Y: (float64(row) + jitter.Y) * height / float64(rows)}
+			if pass != spreadPass && clutter.at(pixel) {
+				continue
+			}
+			sample := g.tracer.Probe(pixel.X, pixel.Y)
 			for i := range sample.Receivers {
 				at := &sample.Receivers[i]
 				p := probe{at: *at, dot: dotAt(m.stage, at) * perDot, demand: 1}

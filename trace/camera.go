@@ -100,7 +100,7 @@ func (t *Tracer) PixelSample(x, y, index int) *Sample {
 
 func (t *Tracer) look(why purpose, x, y float64, lens geom.Vec2, index int, seed sampling.Seed) *Sample {
 	s, out := t.Stage, &t.viewed
-	t.purpose, t.out, t.solids = why, out, t.solids[:0]
+	t.purpose, t.out, t.solids, t.Pixel = why, out, t.solids[:0], geom.Vec2{X: x, Y: y}
 	out.reset()
 	out.Normal, out.Albedo = geom.Vec{}, geom.RGB{}
 	ray, reach, ok := s.cameraRay(x, y, lens, index)

@@ -139,6 +139,7 @@ func (p *painter) lookUp(r *Receiver, seed sampling.Seed) *lookup {
 			return &p.lookups[i]
 		}
 	}
+	p.tracer.Extra = p.weight > 0
 	mean := p.stage.Tone(p.Indirect.Mean(p.tracer, r).Add(p.tracer.Emitted(r, seed)))
 	p.lookups = append(p.lookups, lookup{surface: r.Surface, point: r.Point, normal: r.Normal, mean: mean})
 	return &p.lookups[len(p.lookups)-1]

@@ -84,6 +84,10 @@ type Tracer struct {
 	Watch   []geom.Box
 	Touched bool
 
+	// Of the latest camera ray.
+	Pixel geom.Vec2
+	Extra bool // it is one of many for its pixel, so its light may be noisier
+
 	viewed, gathered Sample
 
 	// The sample under way.

@@ -1,0 +1,108 @@
+package pretrace
+
+import (
+	"context"
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/scenes"
+	"irradia/trace"
+)
+
+// A clutter map marks the tiles of a picture that show leaves, grass or steep
+// bumps. A record there would serve a pixel or two, so they get none and gather
+// on the spot, where their own detail hides the noise.
+type clutter struct {
+	side    float64 // of a tile, in pixels
+	columns int
+	marked  []bool
+}
+
+func (c *clutter) at(pixel geom.Vec2) bool {
+	column := min(max(int(pixel.X/c.side), 0), c.columns-1)
+	row := min(max(int(pixel.Y/c.side), 0), len(c.marked)/c.columns-1)
+	return c.marked[row*c.columns+column]
+}
+
+// findClutter marks the tiles in which, with those around them, many points are alone.
+func (m *moment) findClutter(ctx context.Context) (*clutter, error) {
+	const (
+		tileDots, tries = 8, 3
+		share           = 0.4
+	)
+	if m.clutter != nil {
+		return m.clutter, nil
+	}
+	perDot := pixelsPerDot(m.stage)
+	c := &clutter{side: tileDots * perDot}
+	c.columns = int(math.Ceil(float64(m.stage.Width) / c.side))
+	rows := int(math.Ceil(float64(m.stage.Height) / c.side))
+	type tally struct{ seen, alone int }
+	tallies := make([]tally, c.columns*rows)
+	err := m.each(ctx, len(tallies), func(g *gatherer, i int) {
+		for try := range uint32(tries) {
+			u := sampling.Sobol(try, sampling.Seed(i))
+			pixel := geom.Vec2{X: float64((float64(i%c.columns) + u.X) * c.side), Y: float64((float64(i/c.columns) + u.Y) * c.side)}
+			if at, ok := g.chiefReceiver(pixel.X, pixel.Y); ok {
+				if tallies[i].seen++; g.alone(&at, pixel, 2*perDot) {
+					tallies[i].alone++
+				}
+			}
+		}
+	})
+	c.marked = make([]bool, len(tallies))
+	for i := range c.marked {
+		var sum tally
+		for row := max(i/c.columns-1, 0); row <= min(i/c.columns+1, rows-1); row++ {
+			for column := max(i%c.columns-1, 0); column <= min(i%c.columns+1, c.columns-1); column++ {
+				sum.seen, sum.alone = sum.seen+tallies[row*c.columns+column].seen, sum.alone+tallies[row*c.columns+column].alone
+			}
+		}
+		c.marked[i] = float64(sum.alone) > share*float64(max(sum.seen, 2*tries))
+	}
+	if err == nil {
+		m.clutter = c
+	}
+	return c, err
+}
+
+// chiefReceiver returns the receiver that shows most at a place on the picture.
+func (g *gatherer) chiefReceiver(x, y float64) (chief trace.Receiver, ok bool) {
+	for _, r := range g.tracer.Probe(x, y).Receivers {
+		if !ok || r.Weight.Max() > chief.Weight.Max() {
+			chief, ok = r, true
+		}
+	}
+	return chief, ok
+}
+
+// alone reports whether a receiver's smooth patch ends within some pixels in
+// all four directions but one. A pole or a ledge goes on in two.
+func (g *gatherer) alone(at *trace.Receiver, pixel geom.Vec2, pixels float64) bool {
+	const alike, slope = 0.8, 0.2
+	friends := 0
+	for _, step := range [...]geom.Vec2{{Y: pixels}, {Y: -pixels}, {X: pixels}, {X: -pixels}} {
+		other, ok := g.chiefReceiver(pixel.X+step.X, pixel.Y+step.Y)
+		way := other.Point.Sub(at.Point).Unit()
+		if ok && other.Normal.Dot(at.Normal) > alike && math.Abs(way.Dot(other.Geometric.Add(at.Geometric))) < 2*slope {
+			if friends++; friends == 2 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// extends reports whether a receiver's surface goes on for a distance in some direction.
+func extends(at *trace.Receiver, distance float64) bool {
+	u, v := at.Geometric.Tangents()
+	var hit scenes.Hit
+	for _, side := range [...]geom.Vec{u, v, u.Neg(), v.Neg()} {
+		down := geom.Ray{Origin: at.Point.AddScaled(side, distance).AddScaled(at.Geometric, distance/4), Dir: at.Geometric.Neg()}
+		if at.Surface.Intersect(down, 0, distance*0.75, &hit) && math.Abs(hit.Normal.Dot(at.Geometric)) > 0.7 {
+			return true
+		}
+	}
+	return false
+}
