@@ -1,5 +1,5 @@
 PREFIX ?= /usr/local
-LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
 
 .PHONY: build demo install test test-race test-farm test-cpus bench lint dist clean
@@ -37,7 +37,7 @@ bench: build
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go vet ./...
-	$(LINT) run ./...
+	$(GOLANGCI) run ./...
 
 # Builds the archives and Debian packages in dist/.
 dist:
