@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -88,6 +89,28 @@ func TestEveryFlagIsInTheDocs(t *testing.T) {
 		for _, flag := range command.VisibleFlags() {
 			if name := "--" + flag.Names()[0]; !regexp.MustCompile(name + `[^-a-z]`).MatchString(all.String()) {
 				t.Errorf("no page mentions %s of irradia %s", name, command.Name)
+			}
+		}
+	}
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	link, heading, mark := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	all := pages(t)
+	for name, page := range all {
+		folder := "../../docs"
+		if name == "README.md" {
+			folder = "../.."
+		}
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			file, anchor := cmp.Or(match[1], name), match[2]
+			if _, err := os.Stat(filepath.Join(folder, file)); err != nil {
+				t.Errorf("%s links to %s, which does not exist", name, file)
+			}
+			if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(all[filepath.Base(file)], -1), func(h []string) bool {
+				return strings.ReplaceAll(mark.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == anchor
+			}) {
+				t.Errorf("%s links to %s, which has no heading #%s", name, file, anchor)
 			}
 		}
 	}
