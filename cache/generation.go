@@ -130,11 +130,8 @@ func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
 		}
 		best += passed
 		chosen := &c.candidates[uint32(best)]
-		if distance2 := chosen.distance2(p); distance2 < limit2 && distance2 <= chosen.reach2 {
-			r := &g.Records[chosen.number]
-			if offset := at.Point.Sub(r.Point); r.weight(offset, at) > 0 && r.Corral.admits(offset) > 0 {
-				return int(chosen.number)
-			}
+		if distance2 := chosen.distance2(p); distance2 < limit2 && distance2 <= chosen.reach2 && g.Records[chosen.number].Serves(at) {
+			return int(chosen.number)
 		}
 		passed = best + 1
 	}

@@ -59,6 +59,12 @@ const (
 	maxSlope = 0.1
 )
 
+// Serves reports whether the record has any weight at a spot.
+func (r *Record) Serves(at *Spot) bool {
+	offset := at.Point.Sub(r.Point)
+	return r.weight(offset, at) > 0 && r.Corral.admits(offset) > 0
+}
+
 // weight tells how well r serves a spot at offset from it: 1 at the record,
 // falling smoothly to 0 at its reach.
 func (r *Record) weight(offset geom.Vec, at *Spot) float64 {

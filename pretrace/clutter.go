@@ -6,7 +6,6 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
-	"irradia/scenes"
 	"irradia/trace"
 )
 
@@ -92,17 +91,4 @@ func (g *gatherer) alone(at *trace.Receiver, pixel geom.Vec2, pixels float64) bo
 		}
 	}
 	return true
-}
-
-// extends reports whether a receiver's surface goes on for a distance in some direction.
-func extends(at *trace.Receiver, distance float64) bool {
-	u, v := at.Geometric.Tangents()
-	var hit scenes.Hit
-	for _, side := range [...]geom.Vec{u, v, u.Neg(), v.Neg()} {
-		down := geom.Ray{Origin: at.Point.AddScaled(side, distance).AddScaled(at.Geometric, distance/4), Dir: at.Geometric.Neg()}
-		if at.Surface.Intersect(down, 0, distance*0.75, &hit) && math.Abs(hit.Normal.Dot(at.Geometric)) > 0.7 {
-			return true
-		}
-	}
-	return false
 }

@@ -34,6 +34,7 @@ type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
 	grain  grain // of the fan's origin
+	probe  probe
 	fan    fan
 	seen   []sighting
 	terms  []term

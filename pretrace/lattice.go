@@ -85,11 +85,14 @@ func (p *peg) land(world *scenes.World, probe *trace.Receiver) (trace.Receiver, 
 	return at, !covered && at.Normal.Dot(probe.Normal) > minAlike
 }
 
+// near reports whether a probe at a height is on the same fold of the surface.
+func (p *peg) near(height float64) bool { return math.Abs(height-p.height) < p.step }
+
 // pegboard remembers the heights at which each vertex is in use.
 type pegboard map[vertex][]float64
 
 func (b pegboard) has(p *peg) bool {
-	return slices.ContainsFunc(b[p.vertex], func(height float64) bool { return math.Abs(height-p.height) < p.step })
+	return slices.ContainsFunc(b[p.vertex], p.near)
 }
 
 func (b pegboard) add(p *peg) { b[p.vertex] = append(b[p.vertex], p.height) }

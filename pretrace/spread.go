@@ -16,10 +16,8 @@ type grain struct {
 	spread float64 // as in [Settings]
 }
 
-const (
-	grainsApart = 1.3  // how far a deep record may lie from a hit that it lights
-	slightest   = 0.15 // grains: a surface that ends sooner gets no deep record
-)
+// grainsApart is how far a deep record may lie from a hit that it lights.
+const grainsApart = 1.3
 
 func (s *Settings) grain(dot float64) grain { return grain{dot * s.MinReach, s.Spread} }
 
@@ -61,7 +59,7 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 	rays, demand := firstRays, firstDemand
 	for bounce := 1; bounce < min(m.bounces(), 1+depth) && err == nil; bounce++ {
 		first := len(t.sites)
-		var hits []probe
+		var hits []*probe
 		hits, err = t.hitsFrom(ctx, m, seen, rays, demand)
 		probes = append(hits, probes...)
 		for spacing := t.MinReach * 3.2; spacing > t.MinReach/2 && len(probes) > 0 && err == nil; spacing /= 2 {
@@ -70,24 +68,23 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 		probes, seen, rays, demand = nil, seen[:0], laterRays, laterDemand
 		for _, s := range t.sites[first:] {
 			_, at, _ := s.pose(m)
-			seen = append(seen, probe{at: at, dot: s.dot})
+			seen = append(seen, &probe{at: at, dot: s.dot})
 		}
 	}
 	return err
 }
 
 // hitsFrom returns the hits of a few rays from each place that no record covers.
-// Leaves and other slight things get no records: paths go on from them.
-func (t *tier) hitsFrom(ctx context.Context, m *moment, places []probe, rays int, demand float64) ([]probe, error) {
-	byPlace := make([][]probe, len(places))
+func (t *tier) hitsFrom(ctx context.Context, m *moment, places []*probe, rays int, demand float64) ([]*probe, error) {
+	byPlace := make([][]*probe, len(places))
 	err := m.each(ctx, len(places), func(g *gatherer, i int) {
-		from, seed := &places[i], sampling.Seed(i)
+		from, seed := places[i], sampling.Seed(i)
 		for j := range rays {
 			dir := sampling.About(from.at.Normal, sampling.CosineHemisphere(sampling.Sobol(uint32(j), seed)))
 			for _, at := range g.tracer.Gather(&from.at, dir, seed.With(uint64(j))).Receivers {
 				p := probe{at: at, dot: t.grain(from.dot).at(&at, from.at.Normal) / t.MinReach, demand: demand * min(at.Weight.Max()/faint, 1)}
-				if !t.covers(&p) && extends(&at, p.dot*t.MinReach*slightest) {
-					byPlace[i] = append(byPlace[i], p)
+				if !t.covers(&p) {
+					byPlace[i] = append(byPlace[i], new(p))
 				}
 			}
 		}
@@ -97,13 +94,13 @@ func (t *tier) hitsFrom(ctx context.Context, m *moment, places []probe, rays int
 
 // nearLamps returns probes where the lights' rays land. A shade or a wall beside
 // a lamp passes on the light of a whole room, and needs records that no camera asks for.
-func (t *tier) nearLamps(ctx context.Context, m *moment) ([]probe, error) {
+func (t *tier) nearLamps(ctx context.Context, m *moment) ([]*probe, error) {
 	const demand, spread = 0.1, 0.3
-	probes := make([]probe, shineRays)
+	probes := make([]*probe, shineRays)
 	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
-		if at := receiverAt(&l.hit, l.dir.Neg()); l.length < math.MaxFloat32 && extends(&at, l.length*spread*slightest) {
-			probes[i] = probe{at: at, dot: l.length * spread / t.MinReach, demand: demand}
+		if l.length < math.MaxFloat32 {
+			probes[i] = &probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * spread / t.MinReach, demand: demand}
 		}
 	})
-	return slices.DeleteFunc(probes, func(p probe) bool { return p.dot == 0 }), err
+	return slices.DeleteFunc(probes, func(p *probe) bool { return p == nil || !(p.dot > 0) }), err
 }

@@ -2,11 +2,9 @@ package pretrace
 
 import (
 	"context"
-	"math"
 
 	"irradia/cache"
 	"irradia/internal/geom"
-	"irradia/internal/parallel"
 	"irradia/trace"
 )
 
@@ -67,91 +65,6 @@ func (t *tier) covers(p *probe) bool {
 		}
 	}
 	return false
-}
-
-// A claim is a probe's wish for a site.
-type claim struct {
-	probe  *probe
-	peg    peg
-	demand float64
-}
-
-// wave places sites, about spacing dots apart, for the probes that the frozen
-// records do not cover, and freezes again. Only the thinning runs in order, so
-// no thread reads what another writes. It returns the probes that were not covered.
-func (t *tier) wave(ctx context.Context, m *moment, probes []probe, spacing float64) ([]probe, error) {
-	wishes := make([]*claim, len(probes))
-	err := parallel.Chunks(ctx, len(m.gatherers), len(probes), 256, func(_, low, high int) {
-		for i := low; i < high; i++ {
-			if p := &probes[i]; !t.covers(p) {
-				wishes[i] = t.wish(p, spacing)
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	var bare []probe
-	for _, c := range wishes {
-		if c != nil {
-			bare = append(bare, *c.probe)
-		}
-	}
-	claims := t.thin(wishes)
-	if len(claims) == 0 {
-		return bare, nil
-	}
-	fresh := make([]*site, len(claims))
-	if err := m.each(ctx, len(claims), func(g *gatherer, i int) { fresh[i] = t.found(g, m, claims[i]) }); err != nil {
-		return nil, err
-	}
-	if err := t.clamp(ctx, m, fresh); err != nil {
-		return nil, err
-	}
-	t.sites = append(t.sites, fresh...)
-	return bare, t.freeze(ctx, m)
-}
-
-// wish finds a free vertex for a probe, going to finer levels where one is in use.
-func (t *tier) wish(p *probe, spacing float64) *claim {
-	for finer := 1.0; finer <= 4; finer *= 2 {
-		if peg := nearestPeg(&p.at, spacing*p.dot/finer); !t.taken.has(&peg) {
-			return &claim{probe: p, peg: peg, demand: p.demand}
-		}
-	}
-	return nil
-}
-
-// thin keeps the first claim for each vertex that is wanted enough.
-func (t *tier) thin(wishes []*claim) (granted []*claim) {
-	demand := map[vertex]float64{}
-	for _, c := range wishes {
-		if c == nil || t.taken.has(&c.peg) {
-			continue
-		}
-		if demand[c.peg.vertex] += c.demand; demand[c.peg.vertex] >= 1 {
-			t.taken.add(&c.peg)
-			granted = append(granted, c)
-		}
-	}
-	return granted
-}
-
-// found makes the site for a claim: on its peg, or else at the probe itself.
-func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
-	at := c.probe.at
-	if landed, ok := c.peg.land(m.stage.World, &at); ok {
-		at = landed
-	}
-	s := siteAt(&at, c.peg.seed())
-	s.born, s.dot = m, c.probe.dot
-	s.minReach = t.MinReach * s.dot
-	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
-	s.restless = m.span.changes.near(geom.BoxAround(at.Point, 2*s.record.Reach))
-	g.scout(m, s, t.ErrorBound)
-	t.inherit(s)
-	g.fence(&s.record, &at)
-	return s
 }
 
 // rescout fits the sites near changing things to another frame, and freezes it.

@@ -33,7 +33,7 @@ func pixelsPerDot(stage *trace.Stage) float64 {
 
 // look probes the picture, through mirrors and glass, on a jittered grid with the given step
 // in dots. Only the pass that places no sites on what it sees looks into clutter.
-func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*probe) bool) (kept []probe, all int, err error) {
+func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*probe) bool) (kept []*probe, all int, err error) {
 	clutter, err := m.findClutter(ctx)
 	if err != nil {
 		return nil, 0, err
@@ -41,7 +41,7 @@ func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*pr
 	perDot := pixelsPerDot(m.stage)
 	width, height := float64(m.stage.Width), float64(m.stage.Height)
 	columns, rows := int(math.Ceil(width/(step*perDot))), int(math.Ceil(height/(step*perDot)))
-	byRow := make([][]probe, rows)
+	byRow := make([][]*probe, rows)
 	err = m.each(ctx, rows, func(g *gatherer, row int) {
 		for column := range columns {
 			jitter := sampling.Seed(pass).With(uint64(row)).With(uint64(column)).Vec2()
@@ -52,9 +52,9 @@ func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*pr
 			sample := g.tracer.Probe(pixel.X, pixel.Y)
 			for i := range sample.Receivers {
 				at := &sample.Receivers[i]
-				p := probe{at: *at, dot: dotAt(m.stage, at) * perDot, demand: 1}
-				if p.dot > 0 && p.dot < math.MaxFloat32 && keep(&p) {
-					byRow[row] = append(byRow[row], p)
+				g.probe = probe{at: *at, dot: dotAt(m.stage, at) * perDot, demand: 1}
+				if g.probe.dot > 0 && g.probe.dot < math.MaxFloat32 && keep(&g.probe) {
+					byRow[row] = append(byRow[row], new(g.probe))
 				}
 			}
 		}
