@@ -170,7 +170,14 @@ func (o *oven) lightOn(b *baking, t triangle, ch *chart) func(weights [3]float64
 		if share < 0 {
 			third, share, u, v = xy(i+1, j+1), -share, 1-v, 1-u
 		}
-		return b.ask(o.lighter.Direct, t, weights, side).
-			AddScaled(indirect(third.X, third.Y), share).AddScaled(indirect(i+1, j), u).AddScaled(indirect(i, j+1), v)
+		// Points that are black lie within another object, and must not darken what shows beside it.
+		var sum geom.RGB
+		total, shares := 1e-9, [3]float64{share, u, v}
+		for n, light := range [3]geom.RGB{indirect(third.X, third.Y), indirect(i+1, j), indirect(i, j+1)} {
+			if !light.IsBlack() {
+				sum, total = sum.AddScaled(light, shares[n]), total+shares[n]
+			}
+		}
+		return b.ask(o.lighter.Direct, t, weights, side).AddScaled(sum, 1/total)
 	}
 }

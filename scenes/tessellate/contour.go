@@ -22,7 +22,7 @@ const (
 	mostCells   = 512
 	zooms       = 5
 
-	// The default tolerance gets this many cells, or more as long as there are no more polygons than this.
+	// The default tolerance gets about this many polygons at most or, where they cannot be foreseen, this many cells.
 	chosenCells, chosenPolygons = 160, 100_000
 )
 
@@ -92,7 +92,7 @@ func (b *builder) contour(s shape.Shape, region geom.Box, tolerance float64, inv
 	if b.chosen && (g.loops == nil || graded != [3]bool{}) {
 		most = chosenCells
 	} else if b.chosen {
-		most = int(geom.Clamp(surveyCells*math.Sqrt(chosenPolygons/float64(len(g.loops))), chosenCells, mostCells))
+		most = int(geom.Clamp(surveyCells*math.Sqrt(chosenPolygons/float64(len(g.loops))), surveyCells, mostCells))
 	}
 	cells := surveyCells * math.Sqrt(g.chordError()/tolerance)
 	if cells > float64(most) || graded != [3]bool{} {

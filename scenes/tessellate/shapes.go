@@ -77,7 +77,8 @@ func (b *builder) skinOf(s shape.Shape, toPiece geom.Transform, region geom.Box,
 	case *shape.Isosurface:
 		open := *s
 		open.Container, open.Round, open.Open = padded(padded(padded(s.Container))), false, true
-		return b.contour(&open, padded(s.Container).Overlap(region), tolerance, false)
+		margin := s.Container.Size().Scale(0.02) // by axis, or a long thin container would be lost in its margin
+		return b.contour(&open, geom.Box{Min: s.Container.Min.Sub(margin), Max: s.Container.Max.Add(margin)}.Overlap(region), tolerance, false)
 	case *shape.Blob:
 		return b.blobSkin(s, region, tolerance)
 	case *shape.Bounded:

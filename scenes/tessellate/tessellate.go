@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 
+	"irradia/internal/fingerprint"
 	"irradia/internal/geom"
 	"irradia/internal/material"
 	"irradia/internal/shape"
@@ -87,6 +88,7 @@ type converter struct {
 	placements []*placement
 	loose      map[looseKey]*shape.Mesh
 	pieces     map[pieceKey]*piece
+	hasher     fingerprint.Hasher
 	focus      geom.Box // around the finite objects
 	toModel    geom.Affine
 	wardrobe
@@ -261,22 +263,11 @@ func (c *converter) findFocus() {
 	}
 }
 
-// A pieceKey is equal for the placements that share a mesh.
+// A pieceKey is equal for the placements that share a mesh. It goes by
+// contents, since each call of a macro makes objects of its own.
 type pieceKey struct {
-	shape     shape.Shape
-	children  **scenes.Object
-	parts     **material.Texture
-	clips     **scenes.Object
-	op        scenes.Op
-	flags     scenes.Flags
+	contents  uint64
 	precision precision
-}
-
-func first[T any](list []T) *T {
-	if len(list) == 0 {
-		return nil
-	}
-	return &list[0]
 }
 
 func (c *converter) meshFinite(p *placement, reach geom.Box) {
@@ -293,7 +284,7 @@ func (c *converter) meshFinite(p *placement, reach geom.Box) {
 		inOwnSpace.tolerance = roundDown(inOwnSpace.tolerance)
 	}
 	o := p.root
-	key := pieceKey{o.Shape, first(o.Children), first(o.Extra().PartTextures), first(o.Clips), o.Op, o.Flags, inOwnSpace}
+	key := pieceKey{c.hasher.Of(o), inOwnSpace}
 	if c.pieces[key] == nil {
 		c.pieces[key] = c.meshPiece(o, reach, inOwnSpace)
 	}

@@ -142,8 +142,8 @@ func TestToleranceAndNormals(t *testing.T) {
 }
 
 func TestCopiesShareAMesh(t *testing.T) {
-	m := modelOf(t, `#declare Die = difference { box { -1, 1 } sphere { y, 0.5 } pigment { marble } }
-		#for (I, 1, 20) object { Die rotate I*y translate I*x } #end`, Options{Textures: true, TextureSize: 32})
+	m := modelOf(t, `#macro Die() difference { box { -1, 1 } sphere { y, 0.5 } pigment { marble } } #end
+		#for (I, 1, 20) object { Die() rotate I*y translate I*x } #end`, Options{Textures: true, TextureSize: 32})
 	var meshes model.Numbering[*model.Mesh]
 	for _, n := range m.Nodes[:20] {
 		meshes.Of(n.Mesh)
