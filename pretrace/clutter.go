@@ -33,8 +33,7 @@ func (m *moment) findClutter(ctx context.Context) (*clutter, error) {
 	if m.clutter != nil {
 		return m.clutter, nil
 	}
-	perDot := pixelsPerDot(m.stage)
-	c := &clutter{side: tileDots * perDot}
+	c := &clutter{side: tileDots * pixelsPerDot(m.stage)}
 	c.columns = int(math.Ceil(float64(m.stage.Width) / c.side))
 	rows := int(math.Ceil(float64(m.stage.Height) / c.side))
 	type tally struct{ seen, alone int }
@@ -44,7 +43,7 @@ func (m *moment) findClutter(ctx context.Context) (*clutter, error) {
 			u := sampling.Sobol(try, sampling.Seed(i))
 			pixel := geom.Vec2{X: float64((float64(i%c.columns) + u.X) * c.side), Y: float64((float64(i/c.columns) + u.Y) * c.side)}
 			if at, ok := g.chiefReceiver(pixel.X, pixel.Y); ok {
-				if tallies[i].seen++; g.alone(&at, pixel, 2*perDot) {
+				if tallies[i].seen++; !g.goesOn(&at, pixel, 2) { // as a pole or a ledge does
 					tallies[i].alone++
 				}
 			}
@@ -76,19 +75,28 @@ func (g *gatherer) chiefReceiver(x, y float64) (chief trace.Receiver, ok bool) {
 	return chief, ok
 }
 
-// alone reports whether a receiver's smooth patch ends within some pixels in
-// all four directions but one. A pole or a ledge goes on in two.
-func (g *gatherer) alone(at *trace.Receiver, pixel geom.Vec2, pixels float64) bool {
+// goesOn reports whether a receiver's smooth patch goes on for two dots in at
+// least the given number of the picture's four directions.
+func (g *gatherer) goesOn(at *trace.Receiver, pixel geom.Vec2, directions int) bool {
 	const alike, slope = 0.8, 0.2
-	friends := 0
-	for _, step := range [...]geom.Vec2{{Y: pixels}, {Y: -pixels}, {X: pixels}, {X: -pixels}} {
+	far := float64(2 * pixelsPerDot(g.stage))
+	for _, step := range [...]geom.Vec2{{Y: far}, {Y: -far}, {X: far}, {X: -far}} {
 		other, ok := g.chiefReceiver(pixel.X+step.X, pixel.Y+step.Y)
 		way := other.Point.Sub(at.Point).Unit()
 		if ok && other.Normal.Dot(at.Normal) > alike && math.Abs(way.Dot(other.Geometric.Add(at.Geometric))) < 2*slope {
-			if friends++; friends == 2 {
-				return false
+			if directions--; directions == 0 {
+				return true
 			}
 		}
 	}
-	return true
+	return false
+}
+
+// hides reports whether a place on the picture is cluttered, and no wall or floor shows through.
+func (c *clutter) hides(g *gatherer, pixel geom.Vec2) bool {
+	if !c.at(pixel) {
+		return false
+	}
+	at, ok := g.chiefReceiver(pixel.X, pixel.Y)
+	return !ok || !g.goesOn(&at, pixel, 4)
 }

@@ -82,7 +82,7 @@ func (g *gatherer) follow(from *trace.Receiver, i int, seed sampling.Seed, deep 
 const (
 	maxDelay = 64  // ends a path between surfaces that absorb nothing
 	faint    = 0.1 // strays that weigh less play Russian roulette
-	blur     = 0.3 // grains by which a hit is scattered, so that no record has a sharp edge
+	blur     = 0.2 // grains by which a hit is scattered, so that no record has a sharp edge
 )
 
 // link lights from deep records the receivers of the ray whose term came last. It left a surface with the normal from.

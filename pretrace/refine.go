@@ -41,7 +41,7 @@ func (t *tier) reachFor(s *site, distance float64) float64 {
 
 // inherit gives a site in a gap about the reach of the records that have left the gap.
 func (t *tier) inherit(s *site) {
-	const growth = 1.2
+	const growth = 1.1
 	nearness, total := 0.0, 0.0
 	for number, weight := range t.coarser.Serving(&s.record.Spot) {
 		nearness, total = nearness+weight/t.sites[number].record.Reach, total+weight

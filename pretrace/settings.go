@@ -31,7 +31,7 @@ type Settings struct {
 
 var presets = [...]Settings{
 	Draft: {Rays: 96, ErrorBound: 2, Coverage: 0.8, MinReach: 11, MaxReach: 80, Tolerance: 0.15, Refinements: 1, DeepRays: 48, Spread: 0.4},
-	Good:  {Rays: 256, ErrorBound: 1, Coverage: 1.1, MinReach: 5, MaxReach: 48, Tolerance: 0.04, Refinements: 2, DeepRays: 160, Spread: 0.18},
+	Good:  {Rays: 280, ErrorBound: 1, Coverage: 1.1, MinReach: 5.5, MaxReach: 48, Tolerance: 0.04, Refinements: 2, DeepRays: 160, Spread: 0.15},
 	Best:  {Rays: 768, ErrorBound: 0.8, Coverage: 1.5, MinReach: 3, MaxReach: 40, Tolerance: 0.015, Refinements: 3, DeepRays: 512, Spread: 0.1},
 }
 
@@ -55,12 +55,12 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 	// Its other lengths are shares of the distance to the eye, or of the picture's width.
 	tighten(&s.MinReach, r.MinimumReuse*r.ErrorBound*dotsAcross/sharpest, 3)
 	tighten(&s.MinReach, r.PretraceEnd*dotsAcross*probesPerReach, 3)
-	tighten(&s.MaxReach, r.MaximumReuse*r.ErrorBound*dotsAcross, s.MinReach*2.5)
+	tighten(&s.MaxReach, r.MaximumReuse*r.ErrorBound*dotsAcross, usualReach)
 }
 
 // deep returns the settings for the generations before the last. Their light is
 // averaged over whole hemispheres before it is seen, so it may be coarse.
 func (s *Settings) deep() Settings {
-	finest := 3 * s.MinReach
-	return Settings{Rays: s.DeepRays, ErrorBound: 1.1, Coverage: 0.3, MinReach: finest, MaxReach: 3 * finest, Spread: s.Spread}
+	finest := 2.6 * s.MinReach
+	return Settings{Rays: s.DeepRays, ErrorBound: 1.1, Coverage: 0.3, MinReach: finest, MaxReach: 2.5 * finest, Spread: s.Spread}
 }

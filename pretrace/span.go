@@ -54,6 +54,11 @@ func (p *span) planDeep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// What only the hidden sites see still lights the room.
+	hidden := len(seen) / 3
+	for i := range hidden {
+		seen = append(seen, p.deep.sites[i*len(p.deep.sites)/hidden])
+	}
 	if err := p.survey(ctx, seen); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type grain struct {
 }
 
 // grainsApart is how far a deep record may lie from a hit that it lights.
-const grainsApart = 1.3
+const grainsApart = 1.4
 
 func (s *Settings) grain(dot float64) grain { return grain{dot * s.MinReach, s.Spread} }
 
@@ -55,6 +55,10 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 	if err != nil {
 		return err
 	}
+	lit, err := brightest(ctx, m, seen)
+	if err != nil {
+		return err
+	}
 	probes, err := t.nearLamps(ctx, m)
 	rays, demand := firstRays, firstDemand
 	for bounce := 1; bounce < min(m.bounces(), 1+depth) && err == nil; bounce++ {
@@ -65,7 +69,7 @@ func (t *tier) spreadOut(ctx context.Context, m *moment) error {
 		for spacing := t.MinReach * 3.2; spacing > t.MinReach/2 && len(probes) > 0 && err == nil; spacing /= 2 {
 			probes, err = t.wave(ctx, m, probes, spacing)
 		}
-		probes, seen, rays, demand = nil, seen[:0], laterRays, laterDemand
+		probes, seen, lit, rays, demand = nil, lit, nil, laterRays, laterDemand
 		for _, s := range t.sites[first:] {
 			_, at, _ := s.pose(m)
 			seen = append(seen, &probe{at: at, dot: s.dot})
@@ -90,6 +94,31 @@ func (t *tier) hitsFrom(ctx context.Context, m *moment, places []*probe, rays in
 		}
 	})
 	return slices.Concat(byPlace...), err
+}
+
+// brightest chooses some hits of rays from the given places, by their direct light.
+// What lies near a patch of sun passes on much of a room's light.
+func brightest(ctx context.Context, m *moment, places []*probe) (chosen []*probe, err error) {
+	const choices = 256
+	hits, luminance := make([]*probe, len(places)), make([]float64, len(places))
+	err = m.each(ctx, len(places), func(g *gatherer, i int) {
+		from, seed := places[i], sampling.Seed(i).With(0)
+		sample := g.tracer.Gather(&from.at, sampling.About(from.at.Normal, sampling.CosineHemisphere(seed.Vec2())), seed)
+		if light := sample.Light.Luminance(); len(sample.Receivers) > 0 && light > 0 {
+			hits[i], luminance[i] = &probe{at: sample.Receivers[0], dot: from.dot}, light
+		}
+	})
+	step := 0.0
+	for _, light := range luminance {
+		step += float64(light / choices)
+	}
+	due := step / 2
+	for i, light := range luminance {
+		if due -= light; due < 0 {
+			chosen, due = append(chosen, hits[i]), step
+		}
+	}
+	return chosen, err
 }
 
 // nearLamps returns probes where the lights' rays land. A shade or a wall beside

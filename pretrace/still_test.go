@@ -80,11 +80,11 @@ func TestSamePixelsOnAnyThreads(t *testing.T) {
 	}
 }
 
-func TestLeavesGetFewerRecordsThanPixels(t *testing.T) {
+func TestLeavesGetFewRecords(t *testing.T) {
 	_, stats := newRig(t, bouncing(3)+camera+`background { rgb 1 } plane { y, 0 } #declare R = seed(1);
 		#for (I, 1, 30000) disc { 0, y, .02 rotate 360*<rand(R),rand(R),rand(R)> translate <4*rand(R)-2,2*rand(R),2*rand(R)> } #end`,
 		pretrace.Options{}).frame(0)
-	if records := stats.Records[len(stats.Records)-1]; records > width*height {
+	if records := stats.Records[len(stats.Records)-1]; records > width*height/2 {
 		t.Errorf("got %d records for %d pixels", records, width*height)
 	}
 }

@@ -17,7 +17,7 @@ const (
 	// darkShare of the mean of the direct light is where errors no longer show.
 	darkShare = 0.1
 	// glare is how many times brighter than that mean a ray must be to be a glint.
-	glare = 5
+	glare = 6
 	// afterglow is about how many times that mean the scene shows once its light has bounced.
 	afterglow = 2
 )

@@ -46,7 +46,7 @@ func (m *moment) look(ctx context.Context, step float64, pass int, keep func(*pr
 		for column := range columns {
 			jitter := sampling.Seed(pass).With(uint64(row)).With(uint64(column)).Vec2()
 			pixel := geom.Vec2{X: (float64(column) + jitter.X) * width / float64(columns), Y: (float64(row) + jitter.Y) * height / float64(rows)}
-			if pass != spreadPass && clutter.at(pixel) {
+			if pass != spreadPass && clutter.hides(g, pixel) {
 				continue
 			}
 			sample := g.tracer.Probe(pixel.X, pixel.Y)
@@ -74,7 +74,7 @@ func dotAt(stage *trace.Stage, at *trace.Receiver) float64 {
 // those that the least reach needs, until the tier's records serve every probe.
 func (t *tier) cover(ctx context.Context, m *moment, coarsest, leastReach float64) error {
 	const lastRounds = 3
-	closest, finestStep := leastReach*0.6, t.MinReach/probesPerReach
+	closest, finestStep := leastReach*0.5, t.MinReach/probesPerReach
 	for pass, spacing := 0, coarsest; ; pass, spacing = pass+1, spacing/2 {
 		step, rounds := max(spacing*0.7, finestStep), 1
 		if spacing < closest*1.5 {

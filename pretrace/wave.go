@@ -95,7 +95,7 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	if landed, ok := c.peg.land(m.stage.World, &at); ok {
 		at = landed
 	}
-	s := siteAt(&at, c.peg.seed())
+	s := siteAt(&at, c.peg.seed().With(m.stage.Seed))
 	s.born, s.dot = m, c.probes[0].dot
 	s.minReach = t.MinReach * s.dot
 	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64

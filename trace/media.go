@@ -220,7 +220,7 @@ func (m *march) refine(start, width float64, near, far mote, levels int) mote {
 		}
 		return mote{}.plus(end, 2.0/3).plus(middle, 1.0/3)
 	}
-	return mote{}.plus(half(start, near, near, middle), 0.5).plus(half(float64(start)+width/2, far, middle, far), 0.5)
+	return mote{}.plus(half(start, near, near, middle), 0.5).plus(half(float64(start)+float64(width/2), far, middle, far), 0.5)
 }
 
 // statistical is POV-Ray's methods 1 and 2: random or even samples, and more
