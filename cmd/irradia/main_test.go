@@ -47,9 +47,10 @@ func scripts(t *testing.T, folder string, setup func(*testscript.Env)) testscrip
 		t.Skip("the scripts need a POSIX shell")
 	}
 	scenes := absolute(t, "testdata/scenes")
+	files, _ := filepath.Glob(filepath.Join(folder, "*.txtar"))
 	return testscript.Params{
-		Dir:  folder,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"pixel": pixel, "size": size, "exits": exits},
+		Files: files,
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"pixel": pixel, "size": size, "exits": exits},
 		Condition: func(name string) (bool, error) { // whether Debian's Python has the module
 			return exec.Command("/usr/bin/python3", "-c", "import "+name).Run() == nil, nil
 		},
