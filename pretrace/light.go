@@ -69,6 +69,14 @@ func (l *Light) Stats() Stats {
 	return stats
 }
 
+// Stride implements [trace.Smooth]. Below three pixels it would save nothing.
+func (l *Light) Stride() int {
+	if pixels := l.settings.MinReach * pixelsPerDot(l.stage) / 2.5; pixels >= 3 {
+		return int(pixels)
+	}
+	return 1
+}
+
 // Mean implements [trace.Indirect].
 func (l *Light) Mean(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	spot := spotOf(at)

@@ -53,7 +53,7 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 	// POV-Ray's nearest_count asks for a quarter of that weight, of a kernel twice as full.
 	s.Coverage = max(s.Coverage, float64(r.NearestCount)/8)
 	// Its other lengths are shares of the distance to the eye, or of the picture's width.
-	tighten(&s.MinReach, r.MinimumReuse*r.ErrorBound*dotsAcross/sharpest, 3)
+	tighten(&s.MinReach, r.MinimumReuse*r.ErrorBound*(dotsAcross/sharpest), 3)
 	tighten(&s.MinReach, r.PretraceEnd*dotsAcross*probesPerReach, 3)
 	tighten(&s.MaxReach, r.MaximumReuse*r.ErrorBound*dotsAcross, usualReach)
 }

@@ -84,7 +84,7 @@ func (c *cone) share(normal geom.Vec) float64 {
 // aimsFor shares out extra rays for a record whose table has the given size.
 func aimsFor(r *cache.Record, targets []target, rays int) (aims []aim) {
 	const widest = 0.4 // share: the table serves wider cones as well
-	const most = 1.5     // times the table's rays, for all targets
+	const most = 1.5   // times the table's rays, for all targets
 	var wanted [maxTargets]float64
 	total := 0.0
 	for i := range targets {

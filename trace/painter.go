@@ -58,17 +58,23 @@ type painter struct {
 	weight  float64
 	lookups []lookup // its samples share these
 
+	posts   posts
 	spare   *shot
 	corners cornerGrid
 }
 
 func newPainter(r *rendering) *painter {
 	shots := newShots(2, r.extraPasses())
-	return &painter{rendering: r, tracer: r.stage.NewTracer(), sum: &shots[0], spare: &shots[1]}
+	p := &painter{rendering: r, tracer: r.stage.NewTracer(), sum: &shots[0], spare: &shots[1]}
+	if smooth, ok := r.Indirect.(Smooth); ok {
+		p.posts.stride = smooth.Stride()
+	}
+	return p
 }
 
 func (p *painter) startPixel(x, y int) {
 	p.seed, p.lookups, p.weight = p.stage.PixelSeed(x, y), p.lookups[:0], 0
+	p.posts.inUse = false
 }
 
 // firstShot fills one place of the lattice.
@@ -78,6 +84,7 @@ func (p *painter) firstShot(x, y int) {
 	if p.Antialias.Method == AntialiasRecursive {
 		offset = 0
 	}
+	p.standPosts(x, y, offset)
 	p.shoot(p.lattice.at(x, y), float64(x)+offset, float64(y)+offset, p.seed)
 }
 
@@ -88,6 +95,7 @@ func (p *painter) paint(x, y int) {
 	case p.stage.raysPerPixel() > 1:
 		p.sampleLens(x, y)
 	case p.lattice == nil:
+		p.standPosts(x, y, 0.5)
 		p.develop(p.spare, p.tracer.Camera(float64(x)+0.5, float64(y)+0.5, p.seed), p.seed)
 		p.store(x, y, p.spare)
 		return
@@ -139,8 +147,12 @@ func (p *painter) lookUp(r *Receiver, seed sampling.Seed) *lookup {
 			return &p.lookups[i]
 		}
 	}
-	p.tracer.Extra = p.weight > 0
-	mean := p.stage.Tone(p.Indirect.Mean(p.tracer, r).Add(p.tracer.Emitted(r, seed)))
+	mean, ok := p.posts.between(r, p.stage.Footprint(r))
+	if !ok {
+		p.tracer.Extra = p.weight > 0
+		mean = p.Indirect.Mean(p.tracer, r)
+	}
+	mean = p.stage.Tone(mean.Add(p.tracer.Emitted(r, seed)))
 	p.lookups = append(p.lookups, lookup{surface: r.Surface, point: r.Point, normal: r.Normal, mean: mean})
 	return &p.lookups[len(p.lookups)-1]
 }
