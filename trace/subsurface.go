@@ -24,8 +24,13 @@ func (t *Tracer) translucent(c *coat) bool {
 func (t *Tracer) scatteredIrradiance(b *beam, c *coat) geom.RGB {
 	settings := t.Stage.Scene.Settings.Subsurface
 	path := c.finish.Translucency.Scale(1 / settings.MillimetresPerUnit)
-	decay := geom.RGB{R: decayRate(c.color.R, path.R), G: decayRate(c.color.G, path.G), B: decayRate(c.color.B, path.B)}
-	source, depth := t.buriedSource((path.R + path.G + path.B) / 3)
+	albedo := c.color.Scale(c.finish.Diffuse)
+	red, green, blue := newProfile(albedo.R, path.R), newProfile(albedo.G, path.G), newProfile(albedo.B, path.B)
+	wanted := (red.depth + green.depth + blue.depth) / 3
+	source, depth := t.buriedSource(wanted)
+	for _, p := range [...]*profile{&red, &green, &blue} {
+		p.depth *= depth / wanted
+	}
 	var sum, total geom.RGB
 	for i := range settings.Samples {
 		dir := sampling.Sphere(sampling.Sobol(uint32(i), b.seed.With(subsurfaceStream)))
@@ -33,7 +38,7 @@ func (t *Tracer) scatteredIrradiance(b *beam, c *coat) geom.RGB {
 		if !t.cast(geom.Ray{Origin: source, Dir: dir}, math.Inf(1), 0, exit) || solidOf(exit.Surface) != solidOf(t.hit.Surface) {
 			continue
 		}
-		weight := decay.Scale(max(exit.T-depth, 0)).Map(func(x float64) float64 { return (1 + x) * geom.Exp(-x) })
+		weight := geom.RGB{R: red.weight(exit.T, depth), G: green.weight(exit.T, depth), B: blue.weight(exit.T, depth)}
 		if weight.Max() < 1e-3 {
 			continue
 		}
@@ -44,7 +49,7 @@ func (t *Tracer) scatteredIrradiance(b *beam, c *coat) geom.RGB {
 		}
 		sum, total = sum.Add(weight.Mul(t.irradiance(&at))), total.Add(weight)
 	}
-	return sum.Mul(total.Map(func(x float64) float64 { return 1 / max(x, 1e-9) }))
+	return ratio(sum, total)
 }
 
 // buriedSource returns the point that far under t.hit, or halfway through a solid that is too thin for that.
@@ -57,8 +62,19 @@ func (t *Tracer) buriedSource(wanted float64) (source geom.Vec, depth float64) {
 	return down.At(depth), depth
 }
 
-// decayRate returns σ for a material's diffuse albedo and mean free path. A
-// thick slab's albedo is about exp(-k·σ·path), with k near 4 for common indices of refraction.
-func decayRate(albedo, path float64) float64 {
-	return -geom.Log(geom.Clamp(albedo, 1e-3, 0.99)) / (4 * max(path, 1e-30))
+// A profile is the diffusion of one channel: the depth of its source, and its σ.
+type profile struct{ depth, decay float64 }
+
+// newProfile takes a diffuse albedo and a mean free path. It is fitted to how far
+// light creeps into a shadow in POV-Ray's pictures, at an index of refraction of 1.4.
+func newProfile(albedo, path float64) profile {
+	albedo, path = geom.Clamp(albedo, 1e-3, 0.99), max(path, 1e-30)
+	return profile{path * (0.55 + float64(0.7*albedo)), 0.55 * geom.Pow(-geom.Log(albedo), 1.25) / path}
+}
+
+// weight is that of a ray of some length from a source at another depth.
+func (p profile) weight(length, depth float64) float64 {
+	own := math.Sqrt(max(geom.Square(length)-geom.Square(depth), 0) + geom.Square(p.depth))
+	nearer, x := max(length, depth)/own, float64(p.decay*(own-p.depth))
+	return p.depth / depth * nearer * nearer * nearer * (1 + x) * geom.Exp(-x)
 }
