@@ -95,7 +95,7 @@ type Caustics struct {
 	Count   float64 // of photons in all; if not 0 it replaces Spacing
 	Gather  int     // the most photons in one estimate
 
-	Radius, MediaRadius float64 // of the search for photons; 0 to derive it
+	Radius, MediaRadius SearchRadius
 
 	MediaSteps  int     // the most photons that one leaves along a stretch of media; 0 for none
 	MediaFactor float64 // their spacing, over that of photons on surfaces
@@ -105,4 +105,10 @@ type Caustics struct {
 
 	SaveTo string `hash:"-"` // a file to write the photons to
 	Saved  []byte `hash:"-"` // such a file, to use if it still fits the scene
+}
+
+// A SearchRadius says how far to look for photons.
+type SearchRadius struct {
+	Length float64 // 0 to derive it
+	Factor float64 // on either; 0 stands for 1
 }

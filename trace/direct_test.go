@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"testing"
 
 	"irradia/internal/geom"
@@ -155,6 +156,21 @@ func TestSunInAPaintedSkyIsSampled(t *testing.T) {
 	sampled, gathered := floorMean(s, geom.Vec{}, 1<<12, false)
 	if want := 1000 * geom.Square(math.Sin(geom.Radians(2))) / 2; math.Abs(sampled/want-1) > 0.01 || math.Abs(gathered/0.2-1) > 0.01 {
 		t.Errorf("sampled %.4f and gathered %.4f, want %.4f and 0.2", sampled, gathered, want)
+	}
+}
+
+func TestSkyFromAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// Radiance's flat format: 4 by 2 pixels, of which the upper left has the value 8 and the rest are black.
+	picture := "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n\x80\x80\x80\x84" + string(make([]byte, 7*4))
+	if err := os.WriteFile("sky.hdr", []byte(picture), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	// That pixel is the quarter of the upper sky towards -x and -z.
+	for wall, want := range map[string]float64{"": 1, "plane { x, -3 }": 0, "plane { z, -3 }": 0, "plane { -x, -3 } plane { -z, -3 }": 1} {
+		if _, got, _ := acrossFloor(t, `lamp { sky "sky.hdr" power .5 }`+wall, 1); math.Abs(got[0]-want) > 0.02 {
+			t.Errorf("%s: got %.3f, want %v", wall, got[0], want)
+		}
 	}
 }
 

@@ -5,13 +5,14 @@ global_settings {
   assumed_gamma 1
   max_trace_level 12
   radiosity { recursion_limit 6 }
-  photons { count 500000 }
+  photons { count 600000 }
 }
 #default { finish { ambient 0 diffuse 0.75 } }
 camera { location <0, 3.1, -3.9> look_at <0.15, 0.15, 0> right x * image_width / image_height angle 48 }
-lamp { sphere <-3.4, 2.6, 1.2>, 0.06 power 520 temperature 5200 }
+lamp { sphere <-3.4, 2.6, 1.2>, 0.06 power 420 temperature 5200 }
 
-box { <-4, 0, -5>, <4, 4, 2.5> hollow pigment { rgb 0.8 } }
+box { <-4, -1, -5>, <4, 4, 2.5> hollow pigment { rgb 0.35 } }
+box { <-3, -0.1, -3>, <3, 0, 2.5> pigment { rgb 0.8 } }
 
 #declare Clear = finish { diffuse 0 specular 0.6 roughness 0.002 reflection { 0, 1 fresnel } conserve_energy }
 #declare Target = object { sphere { 0, 1 } photons { target reflection on refraction on collect off } }
@@ -31,6 +32,6 @@ difference {
 prism {
   0.001, 0.6, 4, <0, 0.3>, <0.26, -0.15>, <-0.26, -0.15>, <0, 0.3>
   rotate 10 * y translate <-1, 0, -0.4>
-  pigment { rgbf 1 } finish { Clear } interior { ior 1.52 dispersion 1.03 dispersion_samples 12 }
-  photons { target reflection on refraction on collect off }
+  pigment { rgbf 1 } finish { Clear } interior { ior 1.52 dispersion 1.03 dispersion_samples 7 }
+  photons { target 0.6 reflection on refraction on collect off }
 }

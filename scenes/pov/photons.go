@@ -51,7 +51,8 @@ var photonWords = table[scenes.Caustics]{
 	},
 	"radius": func(p *parser, c *scenes.Caustics) {
 		r := p.optionalFloats(0, 1, 0, 1)
-		c.Radius, c.MediaRadius = max(0, float64(r[0]*r[1])), max(0, float64(r[2]*r[3]))
+		c.Radius = scenes.SearchRadius{Length: max(0, r[0]), Factor: max(0, r[1])}
+		c.MediaRadius = scenes.SearchRadius{Length: max(0, r[2]), Factor: max(0, r[3])}
 	},
 	"max_trace_level": func(p *parser, c *scenes.Caustics) { c.MaxTraceLevel = min(max(p.int(), 1), maxTraceLevel) },
 	"adc_bailout":     func(p *parser, c *scenes.Caustics) { c.Bailout = max(p.float(), 0) },

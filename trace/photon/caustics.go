@@ -83,16 +83,17 @@ func newCaustics(s *trace.Stage, o *Options, always bool) *caustics {
 
 // install hands the maps to the rules, with estimates of the given share of their usual area.
 func (c *caustics) install(shrink float64) {
-	read := func(m *photonmap.Map, radius float64) *photonmap.Estimator {
+	read := func(m *photonmap.Map, said scenes.SearchRadius, widening float64) *photonmap.Estimator {
 		e := c.options.estimator(m, cmp.Or(c.Gather, causticNeighbours), causticReach)
-		if e.Shrink = shrink; radius > 0 && c.options.Radius == 0 {
-			e.Radius = float64(radius * causticReach)
+		if e.Shrink = shrink; c.options.Radius == 0 {
+			e.Radius = float64(cmp.Or(said.Length*widening, e.Radius) * cmp.Or(said.Factor, 1))
 		}
 		return e
 	}
-	c.rules.Surfaces, c.rules.Media = []*photonmap.Estimator{read(c.surfaces, c.Radius)}, nil
+	// On surfaces alone, POV-Ray widens a search that finds too few photons.
+	c.rules.Surfaces, c.rules.Media = []*photonmap.Estimator{read(c.surfaces, c.Radius, causticReach)}, nil
 	if c.media.Len() > 0 {
-		c.rules.Media = read(c.media, c.MediaRadius)
+		c.rules.Media = read(c.media, c.MediaRadius, 1)
 		c.rules.Media.Flat = true // a ray sums many estimates, which smooths them
 	}
 }

@@ -219,6 +219,17 @@ func TestSavedPhotonsAreUsedOnlyWhereTheyFit(t *testing.T) {
 	}
 }
 
+func TestSceneScalesTheSearch(t *testing.T) {
+	radius := func(setting string) float64 {
+		scene := "global_settings { photons { spacing .05 " + setting + " } } sphere { 2*y, .5 " + glass + target + "}"
+		lit, _ := focus(t, stageOf(t, scene+floor(1)+overhead, trace.Options{}), photon.Options{})
+		return lit.Photons().Surfaces[0].Radius
+	}
+	if derived, halved, given := radius(""), radius("radius , .5"), radius("radius .5, 2"); halved != derived/2 || given != 3 {
+		t.Errorf("got %g and %g, want %g and 3", halved, given, derived/2)
+	}
+}
+
 func TestCausticsThatCannotBe(t *testing.T) {
 	ball := overhead + "sphere { y, 1 " + glass + target + "}"
 	if _, notes := focus(t, stageOf(t, shoot+ball, trace.Options{}), photon.Options{}); !strings.Contains(notes, "no photon lands") {

@@ -106,7 +106,7 @@ func skySource(ground *trace.Range, ball lights.Ball) source {
 		for _, u := range [4]geom.Vec2{{X: 0.25, Y: 0.25}, {X: 0.75, Y: 0.25}, {X: 0.25, Y: 0.75}, {X: 0.75, Y: 0.75}} {
 			levels[i] += float64(size(ground.Sky(guide.Direction(float64(i%guide.Width)+u.X, float64(i/guide.Width)+u.Y))) / 4)
 		}
-		mean = float64(mean) + levels[i]/float64(len(levels))
+		mean += float64(levels[i] / float64(len(levels)))
 	}
 	for _, level := range levels {
 		level := float32(level + float64(mean/8))

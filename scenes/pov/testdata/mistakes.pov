@@ -122,3 +122,23 @@ global_settings { radiosity { recursion_limit 21 } } ### want a recursion limit 
 ---
 #declare F = function { x }
 #for (I, 1, 60) #declare G = function { F(x,y,z) + F(y,z,x) } #undef F #declare F = G #undef G #end ### takes over 10000000 patterns
+---
+lamp { sphere 0, 1 power -1 } ### got -1, want a power of 0 or more
+---
+lamp { sphere 0, -1 } ### got -1, want a radius of 0 or more
+---
+lamp { rectangle 0, x, -2*x } ### got an edge parallel to the first
+---
+lamp { ellipse 0, 0, x } ### got a vector of length 0, want an edge
+---
+lamp { rectangle 0, x, z spread 181 } ### want a spread from 0 to 180
+---
+lamp { ellipse 0, x, z spread -1 } ### want a spread from 0 to 180
+---
+lamp { sun y color rgb -1 } ### want one that is finite and not negative
+---
+lamp { sky temperature 20 } ### want a temperature in kelvins
+---
+lamp { cone } ### want sphere, rectangle, ellipse, sun or sky
+---
+global_settings { photons { spacing 0 } } ### want a positive spacing
