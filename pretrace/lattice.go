@@ -28,11 +28,11 @@ func (x vertex) seed() sampling.Seed {
 
 // A peg is a vertex as found from a probe.
 type peg struct {
-	vertex
-	height float64  // of the probe along the axis: a folded surface passes a vertex many times
-	step   float64  // of the lattice's level, in the units of u, v and height
-	over   geom.Vec // in the world: the vertex, on the probe's tangent plane
-	axis   geom.Vec // in the world: the unit axis, on the probe's side
+	seed   sampling.Seed // of the vertex, which it also stands for in maps
+	height float64       // of the probe along the axis: a folded surface passes a vertex many times
+	step   float64       // of the lattice's level, in the units of u, v and height
+	over   geom.Vec      // in the world: the vertex, on the probe's tangent plane
+	axis   geom.Vec      // in the world: the unit axis, on the probe's side
 }
 
 // latticeShift keeps vertices off the round numbers where walls and edges tend to be.
@@ -61,7 +61,7 @@ func nearestPeg(at *trace.Receiver, spacing float64) peg {
 	offset := geom.Vec{}.WithAxis(u, x.u-p.Axis(u)).WithAxis(v, x.v-p.Axis(v))
 	offset = offset.WithAxis(w, -offset.Dot(normal)/normal.Axis(w))
 	return peg{
-		vertex: x, height: p.Axis(w), step: step,
+		seed: x.seed(), height: p.Axis(w), step: step,
 		over: at.Point.Add(t.Forward.Dir(offset.Div(stretch))),
 		axis: t.Forward.Dir(geom.Vec{}.WithAxis(w, sign)).Unit(),
 	}
@@ -89,10 +89,10 @@ func (p *peg) land(world *scenes.World, probe *trace.Receiver) (trace.Receiver, 
 func (p *peg) near(height float64) bool { return math.Abs(height-p.height) < p.step }
 
 // pegboard remembers the heights at which each vertex is in use.
-type pegboard map[vertex][]float64
+type pegboard map[sampling.Seed][]float64
 
 func (b pegboard) has(p *peg) bool {
-	return slices.ContainsFunc(b[p.vertex], p.near)
+	return slices.ContainsFunc(b[p.seed], p.near)
 }
 
-func (b pegboard) add(p *peg) { b[p.vertex] = append(b[p.vertex], p.height) }
+func (b pegboard) add(p *peg) { b[p.seed] = append(b[p.seed], p.height) }

@@ -114,7 +114,7 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 	}
 	// The seed comes from the site that would lie here, so it holds still on the surface.
 	peg := nearestPeg(at, detail)
-	s := siteAt(at, peg.seed().With(l.stage.Seed))
+	s := siteAt(at, peg.seed.With(l.stage.Seed))
 	table := tableNear(rays)
 	g.fan.spread(&s.record, s.seed, table, aimsFor(&s.record, l.targets, len(table.points)))
 	bounces := l.stage.Radiosity.Bounces

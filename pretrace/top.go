@@ -69,7 +69,7 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 		coverage += weight
 	}
 	need := float64(s.record.Reach/(s.dot*usualReach)*(noise/usualNoise)) * 2 * p.top.Coverage / max(coverage, 1)
-	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.7), max(float64(p.top.Rays)/8, 16), float64(p.top.Rays)*16)
+	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.7), max(float64(p.top.Rays)/3.5, 16), float64(p.top.Rays)*16)
 }
 
 // read gathers the last generation at a site. The light is black if the site is not in the frame.

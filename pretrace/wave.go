@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
 )
 
 // A claim is the wish of some probes for a site at a peg.
@@ -63,9 +64,9 @@ func (t *tier) wish(p *probe, spacing float64) *claim {
 // thin joins the claims for each vertex, and grants those that are wanted enough.
 func (t *tier) thin(wishes []*claim) (granted []*claim) {
 	const witnesses = 8 // probes that a granted claim keeps
-	latest := map[vertex]*claim{}
+	latest := make(map[sampling.Seed]*claim, len(wishes)/4)
 	for _, c := range wishes {
-		first := latest[c.peg.vertex]
+		first := latest[c.peg.seed]
 		switch {
 		case first != nil && first.peg.near(c.peg.height):
 			if first.demand >= 1 {
@@ -79,7 +80,7 @@ func (t *tier) thin(wishes []*claim) (granted []*claim) {
 		case t.taken.has(&c.peg):
 			continue
 		default:
-			latest[c.peg.vertex] = c
+			latest[c.peg.seed] = c
 		}
 		if c.demand >= 1 && !t.taken.has(&c.peg) {
 			t.taken.add(&c.peg)
@@ -95,7 +96,7 @@ func (t *tier) found(g *gatherer, m *moment, c *claim) *site {
 	if landed, ok := c.peg.land(m.stage.World, &at); ok {
 		at = landed
 	}
-	s := siteAt(&at, c.peg.seed().With(m.stage.Seed))
+	s := siteAt(&at, c.peg.seed.With(m.stage.Seed))
 	s.born, s.dot = m, c.probes[0].dot
 	s.minReach = t.MinReach * s.dot
 	s.record.Reach, s.record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
