@@ -93,7 +93,7 @@ func (t *Tracer) layCoats(b *beam, share *material.Share, first int) {
 	}
 	trapped := t.transmit(b, &t.coats[top], cover, share.Weight, first)
 	for i := top; i < len(t.coats) && mirrors; i++ {
-		if c := &t.coats[i]; c.finish.Reflects() && !(trapped && c.normal == t.coats[top].normal) {
+		if c := &t.coats[i]; c.finish.Reflects() && (!trapped || c.normal != t.coats[top].normal) {
 			t.reflectCoat(b, c, share.Weight, first)
 		}
 	}

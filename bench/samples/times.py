@@ -36,7 +36,7 @@ def main() -> int:
     parser.add_argument("--times", type=Path, required=True, help="where POV-Ray's times are kept")
     parser.add_argument("--root", type=Path, default=Path("/usr/share/doc/povray/examples"))
     parser.add_argument("--size", default="640x480")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
 
     args.times.touch()
     kept = {(name, size): float(seconds) for name, size, seconds in map(str.split, args.times.read_text().splitlines())}
