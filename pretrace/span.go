@@ -91,8 +91,12 @@ func (p *span) planTop(ctx context.Context) error {
 			s.record.Reach *= overlap
 		}
 	}
-	p.top.frozen, p.top.coarser = cache.Freeze(nil), nil
-	return p.top.freeze(ctx, p.moments[0])
+	records, err := p.top.pose(ctx, p.moments[0])
+	if err == nil && !p.changes.any() {
+		err = p.calm(ctx, p.moments[0], records)
+	}
+	p.top.frozen, p.top.coarser = cache.Freeze(records), nil
+	return err
 }
 
 // overlap widens the records once all are placed, so that more of them share each point.

@@ -41,6 +41,9 @@ func (p *span) records(ctx context.Context, i int) (*cache.Generation, error) {
 		}
 		records[n].Light = c.smoothed()
 	})
+	if err == nil {
+		err = p.calm(ctx, m, records)
+	}
 	if len(p.changes.boxes) == 0 {
 		return p.top.frozen.Relit(records), err
 	}

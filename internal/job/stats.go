@@ -15,7 +15,7 @@ type Stats struct {
 
 	Rays, ShadowRays int64 // of the final pass
 	PretraceRays     int64
-	Records          []int // for each generation
+	Records          []int // for each generation, the most in one frame
 	Misses           int64 // lookups with no record in reach
 
 	Samples int     // for each pixel of the last frame, by the path method
@@ -69,7 +69,7 @@ func (s *Stats) addRecords(records []int) {
 		if generation == len(s.Records) {
 			s.Records = append(s.Records, 0)
 		}
-		s.Records[generation] += count
+		s.Records[generation] = max(s.Records[generation], count)
 	}
 }
 
