@@ -28,7 +28,7 @@ test-farm:
 
 # Compares the pixels of an arm64 build, under qemu-user, and of a GOAMD64=v3 build with this one's.
 test-cpus:
-	IRRADIA_TEST_OTHER_CPUS=1 go test -count=1 -run TestOtherCPUs ./cmd/irradia
+	IRRADIA_TEST_OTHER_CPUS=1 go test -count=1 -timeout 30m -run TestOtherCPUs ./cmd/irradia
 
 # Runs irradia beside an installed POV-Ray. BENCH takes flags and scenes: make bench BENCH='-size 1920x1080 box'
 bench: build

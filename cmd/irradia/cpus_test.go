@@ -26,23 +26,33 @@ func TestOtherCPUsGiveTheSamePixels(t *testing.T) {
 	for _, name := range examples.Names() {
 		renders = append(renders, []string{absolute(t, "../../scenes/examples/"+name+".pov")})
 	}
-	render := func(program, flags []string) []byte {
-		args := slices.Concat(program, []string{"render", "--size=40x30", "--quality=draft", "--format=exr", "-o", "-"}, flags)
-		picture, err := exec.Command(args[0], args[1:]...).Output()
-		if err != nil {
-			t.Fatalf("%v: %v", args, err)
-		}
-		return picture
-	}
-	for setting, emulator := range map[string]string{"GOARCH=arm64": "qemu-aarch64", "GOAMD64=v3": ""} {
+	others := map[string][]string{"GOARCH=arm64": {"qemu-aarch64"}, "GOAMD64=v3": nil}
+	for setting, emulator := range others {
 		program := filepath.Join(t.TempDir(), "irradia")
 		build := exec.Command("go", "build", "-o", program, ".")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0", setting)
 		mustRun(t, build)
-		for _, flags := range renders {
-			if !bytes.Equal(render(append(strings.Fields(emulator), program), flags), render([]string{"irradia"}, flags)) {
-				t.Errorf("%s changes the pixels of %v", setting, flags)
-			}
-		}
+		others[setting] = append(emulator, program)
 	}
+	for _, flags := range renders {
+		t.Run(filepath.Base(flags[0]), func(t *testing.T) {
+			t.Parallel()
+			want := renderTiny(t, []string{"irradia"}, flags)
+			for setting, program := range others {
+				if !bytes.Equal(renderTiny(t, program, flags), want) {
+					t.Errorf("%s changes the pixels of %v", setting, flags)
+				}
+			}
+		})
+	}
+}
+
+// renderTiny asks for little, since emulated arithmetic is slow.
+func renderTiny(t *testing.T, program, flags []string) []byte {
+	args := slices.Concat(program, strings.Fields("render --size=24x18 --quality=draft --photons=5000 --format=exr -o -"), flags)
+	picture, err := exec.Command(args[0], args[1:]...).Output()
+	if err != nil {
+		t.Fatalf("%v: %v", args, err)
+	}
+	return picture
 }
