@@ -69,7 +69,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 func (r *Report) WritePlot(w io.Writer) error {
 	p := r.plot()
 	if p == nil {
-		return errors.New("there is no flicker to plot: it takes three frames or more")
+		return errors.New("there is no flicker to plot: it takes three frames that show the same smooth surfaces")
 	}
 	return execute(w, "plot", p)
 }

@@ -130,7 +130,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	flag, outside := textOf(t, "testdata/flag.gltf"), save(t, t.TempDir(), "private.txt", "newmtl x")
-	edited := func(text, old, new string) string { return strings.Replace(text, old, new, 1) }
+	edited := func(text, from, to string) string { return strings.Replace(text, from, to, 1) }
 	for _, c := range []struct{ name, text, want string }{
 		{"a.gltf", flag[:500], "cut short"},
 		{"a.gltf", edited(flag, `"extensionsUsed": [`, `"extensionsRequired": ["EXT_new", `), `requires the extension "EXT_new"`},

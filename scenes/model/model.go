@@ -43,7 +43,7 @@ type Node struct {
 	Light  *Light
 }
 
-// A Camera's view is Height high: at a distance of 1, or everywhere if it is orthographic.
+// A Camera has a view that is Height high: at a distance of 1, or everywhere if it is orthographic.
 type Camera struct {
 	Orthographic bool
 	Height       float64

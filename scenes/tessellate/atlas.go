@@ -118,9 +118,9 @@ func (c *converter) bakeTexture(b *baking, ovens []oven, texels float64) {
 	_ = parallel.For(c.ctx, len(ovens), len(charts), func(worker, i int) { // the caller looks at the context
 		c.bakeChart(b, &ovens[worker], &charts[i], picture)
 	})
-	clear := false
+	hasAlpha := false
 	for i := 3; i < len(picture.Pix); i += 4 {
-		clear = clear || picture.Pix[i] < 1
+		hasAlpha = hasAlpha || picture.Pix[i] < 1
 	}
 	var apart skin
 	var uvs [][2]float32
@@ -133,7 +133,7 @@ func (c *converter) bakeTexture(b *baking, ovens []oven, texels float64) {
 		apart.facets = append(apart.facets, f)
 	}
 	*b.part = *apart.part(b.mirrored)
-	b.part.UVs, b.material.Alpha, b.material.ColorMap = uvs, 1, model.NewPicture(picture, clear)
+	b.part.UVs, b.material.Alpha, b.material.ColorMap = uvs, 1, model.NewPicture(picture, hasAlpha)
 }
 
 func (c *converter) bakeChart(b *baking, o *oven, ch *chart, picture *film.Image) {

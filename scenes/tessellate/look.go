@@ -185,20 +185,20 @@ func linear(s *scenes.Scene, c geom.RGB) geom.RGB {
 func (c *converter) materialOf(l look, interior *material.Interior) model.Material {
 	const weakestMetal = 0.12 // a weaker mirror is a glossy coat
 	unit := func(v float64) float64 { return geom.Clamp(v, 0, 1) }
-	m, color, clear := *model.Matte("material", geom.RGB{}), l.diffuse, unit(l.passing.Max())
+	m, color, through := *model.Matte("material", geom.RGB{}), l.diffuse, unit(l.passing.Max())
 	if l.highlight > 0 {
 		m.Specular, m.Roughness = 1, geom.Clamp(l.roughness/l.highlight, 0.05, 1)
 	}
-	if mirror := l.mirror.Max(); mirror >= weakestMetal && clear < 0.5 {
+	if mirror := l.mirror.Max(); mirror >= weakestMetal && through < 0.5 {
 		m.Metallic, color = unit(mirror/(mirror+l.diffuse.Max())), color.Add(l.mirror)
 	}
 	switch bends, tints := interior != nil && interior.IOR > 1, l.passing != geom.Grey(l.passing.R); {
-	case clear > 0 && (bends || tints):
-		if m.Transmission, m.IOR, m.Roughness, color = clear, 1, 0, color.Add(l.passing); bends {
+	case through > 0 && (bends || tints):
+		if m.Transmission, m.IOR, m.Roughness, color = through, 1, 0, color.Add(l.passing); bends {
 			m.IOR = interior.IOR
 		}
-	case clear < 1:
-		m.Alpha, color, l.glow = 1-clear, color.Scale(1/(1-clear)), l.glow.Scale(1/(1-clear))
+	case through < 1:
+		m.Alpha, color, l.glow = 1-through, color.Scale(1/(1-through)), l.glow.Scale(1/(1-through))
 	default:
 		m.Alpha = 0
 	}
