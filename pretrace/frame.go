@@ -15,7 +15,7 @@ type frame struct {
 	number int
 	stage  *trace.Stage
 
-	// A still that is neither loaded nor saved needs none of these.
+	// A still that is neither loaded nor saved has none of these.
 	world    cache.Origin
 	view     uint64
 	cast     uint64         // which surfaces and how many lights there are
@@ -40,8 +40,12 @@ func (f *frame) fingerprint(h *fingerprint.Hasher) {
 	settings := scene.Settings
 	settings.Radiosity = nil
 	r := f.stage.Radiosity
+	var caustics uint64 // they may change wherever a ray goes
+	if photons := f.stage.Photons(); photons != nil {
+		caustics = photons.Print
+	}
 	f.world = cache.Origin{
-		Lights:    h.Of(scene.Lights, scene.Groups, scene.Atmosphere),
+		Lights:    h.Of(scene.Lights, scene.Groups, scene.Atmosphere, caustics),
 		Geometry:  h.Of(geometry),
 		Materials: h.Of(material),
 		Settings:  h.Of(settings, f.stage.Omit, r.Bounces, r.Brightness, r.GrayThreshold, r.MaxSample, r.Normal, r.Media),

@@ -58,6 +58,7 @@ type Shot struct {
 
 	loaded []cache.Section
 	kept   []cache.Section
+	still  *span // kept too, but not fingerprinted until it is saved
 }
 
 // NewShot returns a shot that has done no work yet.
@@ -147,7 +148,7 @@ func (s *Shot) frame(ctx context.Context, number int) (*frame, error) {
 		return nil, err
 	}
 	f := &frame{number: number, stage: stage}
-	if s.options.First != s.options.Last || s.options.Keep || s.loaded != nil {
+	if s.options.First != s.options.Last || s.loaded != nil {
 		f.fingerprint(&s.hasher)
 	}
 	s.frames[number] = f

@@ -38,6 +38,10 @@ func (s *Shot) Prepare(ctx context.Context, number int) error {
 
 // Save writes the records of the frames lit so far. It needs [Options.Keep].
 func (s *Shot) Save(w io.Writer) error {
+	if s.still != nil {
+		s.still.moments[0].fingerprint(&s.hasher)
+		s.kept, s.still = append(s.kept, s.still.section()), nil
+	}
 	if len(s.kept) == 0 {
 		return ErrNothingToStore
 	}
@@ -50,20 +54,23 @@ func (s *Shot) plan(ctx context.Context, p *span) error {
 	if p.changes.any() {
 		return p.planBoth(ctx)
 	}
-	section := cache.Section{Origin: p.moments[0].world, View: p.viewPrint(), Quality: fingerprint.Of(p.top.Settings)}
+	section := p.section()
 	stored, err := s.storedFor(&section)
 	if err != nil {
 		return err
 	}
 	p.adopt(stored.Records)
-	if stored.View == section.View {
+	if stored.Records != nil && stored.View == section.View {
 		err = p.planDeep(ctx)
 	} else {
 		err = p.planBoth(ctx)
 	}
-	if err == nil && s.options.Keep {
-		section.Records = p.top.frozen.Records
-		s.kept = append(s.kept, section)
+	switch {
+	case err != nil || !s.options.Keep:
+	case p.moments[0].prints == nil:
+		s.still = p
+	default:
+		s.kept = append(s.kept, p.section())
 	}
 	return err
 }
@@ -75,12 +82,13 @@ func (p *span) planBoth(ctx context.Context) error {
 	return p.planTop(ctx)
 }
 
-func (p *span) viewPrint() uint64 {
+// section returns the top records so far, under the fingerprints of all that they depend on.
+func (p *span) section() cache.Section {
 	views := make([]uint64, len(p.moments))
 	for i, m := range p.moments {
 		views[i] = m.view
 	}
-	return fingerprint.Of(views)
+	return cache.Section{Origin: p.moments[0].world, View: fingerprint.Of(views), Quality: fingerprint.Of(p.top.Settings), Records: p.top.frozen.Records}
 }
 
 // storedFor returns the loaded section with the same view as want, or else one
@@ -106,7 +114,7 @@ func differences(a, b cache.Origin) string {
 		name    string
 		differs bool
 	}{
-		{"the lights or the sky", a.Lights != b.Lights},
+		{"the lights, the sky or the caustics", a.Lights != b.Lights},
 		{"the geometry", a.Geometry != b.Geometry},
 		{"the materials", a.Materials != b.Materials},
 		{"the global settings", a.Settings != b.Settings},

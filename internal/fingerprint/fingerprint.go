@@ -6,6 +6,11 @@
 // `hash:"-"` do not. Numbers count by their bits, so the result is the same on
 // all 64-bit little-endian machines.
 //
+// Cache files store fingerprints, so they must outlast changes to the scene
+// model. Fields count by name and only if they are not zero: a struct may gain
+// or reorder fields. Renaming one, or changing the plain numbers that a slice
+// holds, needs a new file format.
+//
 // A value must not change while a Hasher remembers it. Functions, channels and
 // pointer cycles have no contents to hash, and cause a panic unless tagged.
 package fingerprint
@@ -82,8 +87,13 @@ func (h *Hasher) add(sum uint64, v reflect.Value) uint64 {
 		return mix(mix(sum, math.Float64bits(real(v.Complex()))), math.Float64bits(imag(v.Complex())))
 	case kind == reflect.String:
 		return mix(sum, xxhash.Sum64String(v.String()))
-	case kind == reflect.Struct, kind == reflect.Array:
-		return h.addParts(sum, v)
+	case kind == reflect.Struct:
+		return mix(sum, h.fields(v))
+	case kind == reflect.Array:
+		for i := range v.Len() {
+			sum = h.add(sum, v.Index(i))
+		}
+		return sum
 	case kind == reflect.Slice:
 		return mix(mix(sum, uint64(v.Len())), h.shared(v, v.Len()))
 	case kind == reflect.Map:
@@ -98,19 +108,16 @@ func (h *Hasher) add(sum uint64, v reflect.Value) uint64 {
 	panic("fingerprint: a field of type " + v.Type().String() + ` needs the tag hash:"-"`)
 }
 
-// addParts folds in the fields of a struct or the elements of an array.
-func (h *Hasher) addParts(sum uint64, v reflect.Value) uint64 {
-	l := layoutOf(v.Type())
-	switch {
-	case l.flat && v.CanAddr():
-		return mix(sum, h.bytes(v.Addr().UnsafePointer(), v.Type().Size()))
-	case v.Kind() == reflect.Array:
-		for i := range v.Len() {
-			sum = h.add(sum, v.Index(i))
-		}
-	default:
-		for _, i := range l.fields {
-			sum = h.add(sum, v.Field(i))
+// fields sums a struct's fields by name, and leaves out those that are zero.
+func (h *Hasher) fields(v reflect.Value) (sum uint64) {
+	for _, f := range layoutOf(v.Type()).fields {
+		switch value := v.Field(f.index); {
+		case value.Kind() == reflect.Struct:
+			if inner := h.fields(value); inner != 0 {
+				sum += mix(f.name, inner)
+			}
+		case !value.IsZero():
+			sum += h.add(f.name, value)
 		}
 	}
 	return sum

@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -113,5 +114,18 @@ func BenchmarkMillionPoints(b *testing.B) {
 	points := make([]point, 1e6)
 	for b.Loop() {
 		Of(points)
+	}
+}
+
+func TestAStructMayGainAndReorderFields(t *testing.T) {
+	type older struct{ A, B float64 }
+	type newer struct {
+		Added *int
+		B, A  float64
+	}
+	var h Hasher
+	of := func(v any) uint64 { return h.fields(reflect.ValueOf(v)) }
+	if of(older{1, 2}) != of(newer{A: 1, B: 2}) || of(older{1, 2}) == of(older{2, 1}) || of(newer{}) == of(newer{Added: new(int)}) {
+		t.Error("fields do not count by name, or zero ones count")
 	}
 }

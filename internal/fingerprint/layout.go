@@ -10,8 +10,13 @@ import (
 // A layout is what hashing needs to know of a type.
 type layout struct {
 	name   uint64
-	fields []int // the fields of a struct that count
-	flat   bool  // every byte counts: there is no pointer, padding or skipped field
+	fields []field // the fields of a struct that count
+	flat   bool    // every byte counts: there is no pointer, padding or skipped field
+}
+
+type field struct {
+	index int
+	name  uint64
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -27,13 +32,13 @@ func layoutOf(t reflect.Type) *layout {
 	case reflect.Struct:
 		var flatBytes uintptr
 		for i := range t.NumField() {
-			field := t.Field(i)
-			if field.Name == "_" || field.Tag.Get("hash") == "-" {
+			f := t.Field(i)
+			if f.Name == "_" || f.Tag.Get("hash") == "-" {
 				continue
 			}
-			l.fields = append(l.fields, i)
-			if layoutOf(field.Type).flat {
-				flatBytes += field.Type.Size()
+			l.fields = append(l.fields, field{i, xxhash.Sum64String(f.Name)})
+			if layoutOf(f.Type).flat {
+				flatBytes += f.Type.Size()
 			}
 		}
 		l.flat = flatBytes == t.Size()
