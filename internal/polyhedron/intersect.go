@@ -98,7 +98,7 @@ func (c *cutting) shake(shrinking []Face) {
 		n := normal(c.points, f).Unit()
 		for i, corner := range f.Corners {
 			u, v := c.points[f.Corners[(i+1)%3]].Sub(c.points[corner]), c.points[f.Corners[(i+2)%3]].Sub(c.points[corner])
-			outwards[corner] = outwards[corner].AddScaled(n, math.Atan2(u.Cross(v).Len(), u.Dot(v)))
+			outwards[corner] = outwards[corner].AddScaled(n, geom.Atan2(u.Cross(v).Len(), u.Dot(v)))
 		}
 	}
 	rng := rand.New(rand.NewPCG(1, uint64(len(c.points))))

@@ -13,7 +13,7 @@ func above(a, b, c, p geom.Vec) bool {
 	u, v, w := b.Sub(a), c.Sub(a), p.Sub(a)
 	volume := u.Cross(v).Dot(w)
 	u, v = u.Abs(), v.Abs()
-	if math.Abs(volume) > 1e-15*w.Abs().Dot(geom.V(u.Y*v.Z+u.Z*v.Y, u.Z*v.X+u.X*v.Z, u.X*v.Y+u.Y*v.X)) {
+	if math.Abs(volume) > 1e-15*w.Abs().Dot(geom.V(float64(u.Y*v.Z)+float64(u.Z*v.Y), float64(u.Z*v.X)+float64(u.X*v.Z), float64(u.X*v.Y)+float64(u.Y*v.X))) {
 		return volume > 0
 	}
 	number := func() *big.Float { return new(big.Float).SetPrec(1024) }

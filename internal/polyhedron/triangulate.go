@@ -43,9 +43,13 @@ type node struct {
 }
 
 // turn is twice the area of a triangle, and positive if it turns left.
-func turn(a, b, c geom.Vec2) float64 { return (b.X-a.X)*(c.Y-a.Y) - (b.Y-a.Y)*(c.X-a.X) }
+func turn(a, b, c geom.Vec2) float64 {
+	return float64((b.X-a.X)*(c.Y-a.Y)) - float64((b.Y-a.Y)*(c.X-a.X))
+}
 
-func ahead(a, b, c geom.Vec2) float64 { return (b.X-a.X)*(c.X-b.X) + (b.Y-a.Y)*(c.Y-b.Y) }
+func ahead(a, b, c geom.Vec2) float64 {
+	return float64((b.X-a.X)*(c.X-b.X)) + float64((b.Y-a.Y)*(c.Y-b.Y))
+}
 
 func within(p, a, b, c geom.Vec2) bool { return min(turn(a, b, p), turn(b, c, p), turn(c, a, p)) >= 0 }
 
@@ -60,7 +64,7 @@ func loops(edges []Edge, at func(int32) geom.Vec2) (found [][]*node) {
 		for from, here := e[0], e[0]; len(leaving[here]) > 0 && (loop == nil || here != e[0]); {
 			loop = append(loop, &node{point: here, at: at(here)})
 			angle := func(to int32) float64 {
-				return math.Atan2(turn(at(from), at(here), at(to)), ahead(at(from), at(here), at(to)))
+				return geom.Atan2(turn(at(from), at(here), at(to)), ahead(at(from), at(here), at(to)))
 			}
 			ways := leaving[here]
 			slices.SortFunc(ways, func(a, b int32) int { return cmp.Compare(angle(b), angle(a)) })
@@ -224,6 +228,6 @@ func improve(triangles [][3]int32, border []Edge, at func(int32) geom.Vec2) [][3
 
 // shouldFlip reports whether the angles at p and q, on either side of the edge from a to b, exceed a half turn.
 func shouldFlip(a, b, p, q geom.Vec2) bool {
-	angle := func(a, b, tip geom.Vec2) float64 { return math.Atan2(math.Abs(turn(a, b, tip)), -ahead(a, tip, b)) }
+	angle := func(a, b, tip geom.Vec2) float64 { return geom.Atan2(math.Abs(turn(a, b, tip)), -ahead(a, tip, b)) }
 	return turn(p, a, q) > 0 && turn(q, b, p) > 0 && angle(a, b, p)+angle(b, a, q) > math.Pi+1e-6
 }

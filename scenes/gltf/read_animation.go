@@ -80,10 +80,10 @@ func appendSpline(track model.Track, leaving, arriving [4]float64, next model.Ke
 	from := track[len(track)-1]
 	span := next.Time - from.Time
 	for i := 1; i < splineSteps; i++ {
-		t := float64(i) / splineSteps
+		t := float64(float64(i) / splineSteps)
 		key, size := model.Key{Time: geom.Lerp(from.Time, next.Time, t)}, 0.0
 		for c := range key.Value {
-			key.Value[c] = geom.Lerp(from.Value[c], next.Value[c], geom.Smoothstep(t)) + span*t*(1-t)*((1-t)*leaving[c]-t*arriving[c])
+			key.Value[c] = geom.Lerp(from.Value[c], next.Value[c], geom.Smoothstep(t)) + float64(span*t*(1-t)*(float64((1-t)*leaving[c])-float64(t*arriving[c])))
 			size += geom.Square(key.Value[c])
 		}
 		for c := 0; c < len(key.Value) && rotation && size > 0; c++ {

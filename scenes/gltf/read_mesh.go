@@ -76,7 +76,7 @@ func (r *reader) coordinates(p primitive, use *textureUse) [][2]float32 {
 	sin, cos := geom.Sincos(t.Rotation)
 	uvs := items(r, index, 2, func(v []float64) [2]float32 {
 		x, y := v[0]*scale[0], v[1]*scale[1]
-		x, y = t.Offset[0]+x*cos+y*sin, t.Offset[1]-x*sin+y*cos
+		x, y = t.Offset[0]+float64(x*cos)+float64(y*sin), t.Offset[1]-float64(x*sin)+float64(y*cos)
 		outside = outside || min(x, y) < -0.01 || max(x, y) > 1.01
 		return [2]float32{float32(x), float32(1 - y)}
 	})

@@ -148,7 +148,7 @@ func unshear(m geom.Affine) (turn, rest geom.Affine) {
 		axes := [3]geom.Vec{rest.X, rest.Y, rest.Z}
 		a, b := axes[(i+1)%3], axes[(i+2)%3]
 		if math.Abs(a.Dot(b)) > square*a.Len()*b.Len() {
-			step := geom.Rotation(geom.Vec{}.WithAxis(i%3, 1), math.Atan2(2*a.Dot(b), a.Len2()-b.Len2())/2)
+			step := geom.Rotation(geom.Vec{}.WithAxis(i%3, 1), geom.Atan2(2*a.Dot(b), a.Len2()-b.Len2())/2)
 			turn, rest = model.Compose(turn, step.Inverse), model.Compose(step.Forward, rest)
 		}
 	}
@@ -158,7 +158,7 @@ func unshear(m geom.Affine) (turn, rest geom.Affine) {
 func (w *writer) camera(c *model.Camera, place geom.Vec) camera {
 	far, nearest := 1.0, math.Inf(1)
 	for _, bounds := range w.model.Boxes(0) {
-		reach := bounds.Center().Sub(place).Len() + bounds.Size().Len()/2
+		reach := bounds.Center().Sub(place).Len() + float64(bounds.Size().Len()/2)
 		far, nearest = max(far, 2*reach), min(nearest, reach)
 	}
 	l := &lens{Near: min(nearest, far) / 1000, Far: far}
@@ -170,7 +170,7 @@ func (w *writer) camera(c *model.Camera, place geom.Vec) camera {
 		l.XMag, l.YMag = c.Height*c.Aspect/2, c.Height/2
 		return camera{Type: "orthographic", Orthographic: l, Extras: axes}
 	}
-	l.Aspect, l.YFov = c.Aspect, 2*math.Atan(c.Height/2)
+	l.Aspect, l.YFov = c.Aspect, 2*geom.Atan(c.Height/2)
 	return camera{Type: "perspective", Perspective: l, Extras: axes}
 }
 

@@ -89,7 +89,7 @@ func (m *Material) finish() *material.Finish {
 	const plastic = 0.04 // what a non-metal reflects head-on
 	f, gloss := glowing(geom.RGB{}), geom.Square(1-m.Roughness)
 	headOn := geom.Lerp(plastic*m.Specular, 1, m.Metallic)
-	f.Diffuse, f.Metallic = 1-headOn*gloss, m.Metallic
+	f.Diffuse, f.Metallic = 1-float64(headOn*gloss), m.Metallic
 	f.SpecularExponent = geom.Clamp(2/geom.Square(m.Roughness*m.Roughness)-2, 2, 2000)
 	f.Specular = geom.Lerp(plastic*m.Specular, 0.25, m.Metallic) * (f.SpecularExponent + 8) / 8
 	switch {
@@ -139,7 +139,7 @@ func (p *Picture) Adjusted(tint geom.RGB, alphaOf func(float64) float64) *Pictur
 	m, levels, hasAlpha := film.NewImage(b.Width, b.Height), b.Levels(b.Curve), false
 	for i := range b.Width * b.Height {
 		color, alpha := b.At(i%b.Width, i/b.Width)
-		color = color.Map(func(v float64) float64 { return float64(levels[int(v*float64(len(levels)-1)+0.5)]) })
+		color = color.Map(func(v float64) float64 { return float64(levels[int(float64(v*float64(len(levels)-1))+0.5)]) })
 		alpha = alphaOf(alpha)
 		m.Set(i%b.Width, i/b.Width, color.Mul(tint).Scale(alpha), alpha)
 		hasAlpha = hasAlpha || alpha < 1

@@ -94,7 +94,7 @@ func withNormals(p *model.Part, needed bool) *model.Part {
 
 func painter(of *model.Part) func(p *model.Part, vertex int) [3]byte {
 	encode := func(c geom.RGB) [3]byte {
-		c = c.Map(func(v float64) float64 { return 255*film.SRGB.Encode(geom.Clamp(v, 0, 1)) + 0.5 })
+		c = c.Map(func(v float64) float64 { return float64(255*film.SRGB.Encode(geom.Clamp(v, 0, 1))) + 0.5 })
 		return [3]byte{byte(c.R), byte(c.G), byte(c.B)}
 	}
 	material := of.Material

@@ -11,7 +11,7 @@ import (
 
 // rendering matches the packages that feed pixels, unless aside does.
 var (
-	rendering = regexp.MustCompile(`^irradia/(internal/.*|(cache|pretrace|trace|lights|scenes/pov)(/.*)?|scenes)$`)
+	rendering = regexp.MustCompile(`^irradia/(internal/.*|(cache|pretrace|trace|lights|scenes/(pov|model|gltf|obj|ply|stl))(/.*)?|scenes)$`)
 	aside     = regexp.MustCompile(`^irradia/internal/(compare|farm|job|tools)(/|$)`)
 )
 
