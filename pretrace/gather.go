@@ -34,7 +34,7 @@ type gatherer struct {
 	tracer *trace.Tracer
 	stage  *trace.Stage
 	grain  grain // of the fan's origin
-	probe  probe
+	probe  probe // scratch: most probes are not kept
 	fan    fan
 	seen   []sighting
 	terms  []term
@@ -108,10 +108,10 @@ func (g *gatherer) link(receivers []trace.Receiver, from geom.Vec, seed sampling
 		if g.terms[last].source >= 0 {
 			last, g.terms = len(g.terms), append(g.terms, term{ray: ray, delay: delay})
 		}
-		t, from := &g.terms[last], &deep.Records[source]
-		offset := r.Point.Sub(from.Point)
+		t, record := &g.terms[last], &deep.Records[source]
+		offset := r.Point.Sub(record.Point)
 		t.albedo, t.source = narrow(r.Weight), int32(source)
-		t.offset = [2]float32{float32(offset.Dot(from.Light.U)), float32(offset.Dot(from.Light.V))}
+		t.offset = [2]float32{float32(offset.Dot(record.Light.U)), float32(offset.Dot(record.Light.V))}
 	}
 }
 
