@@ -34,6 +34,7 @@ type Surface struct {
 	facing      float64       `hash:"-"` // -1 if the normals that the tree finds point inwards, else 1
 	faceNormals *[6]geom.Vec  `hash:"-"` // if form is asCube
 	facets      shape.Faceted `hash:"-"` // if form is asTriangles
+	alone       *index        `hash:"-"` // if they are many
 
 	slack   float64 // how far a computed point may lie off the surface
 	cuts    *cut
@@ -107,6 +108,9 @@ func (s *Surface) measureSlack() {
 // Intersect finds the nearest crossing of r and s alone, with tMin < t < tMax,
 // that clips and CSG leave. If there is none, hit may still have been written to.
 func (s *Surface) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	if s.alone != nil {
+		return s.intersectAlone(r, tMin, tMax, hit)
+	}
 	if !s.cross(r.Origin, r.Dir, tMin, tMax, &hit.Local) {
 		return false
 	}

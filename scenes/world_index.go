@@ -95,6 +95,34 @@ func (w *World) buildIndex(previous *World) {
 	}
 	fresh.tree = bvh.Build(contents)
 	w.indexes = append(w.indexes, fresh)
+	for i := range w.Surfaces {
+		if s := &w.Surfaces[i]; s.primitives() > max(copyLimit, len(w.Surfaces)) {
+			holder := fresh
+			if kept != nil && kept.tags[i]&stale == 0 {
+				holder = kept
+			}
+			s.alone = holder.only(i)
+		}
+	}
+}
+
+// only returns x with all surfaces stale but one. A large mesh then needs no second tree for rays to it alone.
+func (x *index) only(surface int) *index {
+	tags := slices.Repeat([]uint32{stale}, len(x.tags))
+	tags[surface] = 0
+	return &index{tree: x.tree, tags: tags}
+}
+
+// intersectAlone is [Surface.Intersect] through the world's tree.
+func (s *Surface) intersectAlone(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	q := bvh.Query{Tags: s.alone.tags, Hidden: stale}
+	q.Aim(r.Origin, r.Dir, tMin, tMax)
+	if s.alone.tree.Search(&q, func(int) {}); !q.Found() {
+		return false
+	}
+	hit.Surface, hit.T, hit.Point, hit.Margin = s, q.T, r.At(q.T), s.marginAt(r.Origin.Len()+math.Abs(q.T))
+	s.orientTriangle(&q, hit)
+	return true
 }
 
 // keep returns old with the tags of x, and its changed surfaces stale. It returns
