@@ -141,18 +141,12 @@ func (p *parser) looksLike(d *lightDraft) {
 }
 
 func (p *parser) lightPhotons(light *scenes.Light) {
-	choose := func() scenes.Choice {
-		if p.optionalBool() {
-			return scenes.On
-		}
-		return scenes.Off
-	}
 	p.block(func(word string) bool {
 		switch word {
 		case "reflection":
-			light.Reflects = choose()
+			light.Reflects = p.onOrOff()
 		case "refraction":
-			light.Refracts = choose()
+			light.Refracts = p.onOrOff()
 		case "area_light":
 			light.AreaPhotons = p.optionalBool()
 		default:

@@ -165,21 +165,22 @@ func (p *parser) limits(o *object, otherWord string, other []*object) []*object 
 	return other
 }
 
-func (p *parser) objectPhotons(photons *scenes.Photons) {
-	choose := func() scenes.Choice {
-		if p.optionalBool() {
-			return scenes.On
-		}
-		return scenes.Off
+func (p *parser) onOrOff() scenes.Choice {
+	if p.optionalBool() {
+		return scenes.On
 	}
+	return scenes.Off
+}
+
+func (p *parser) objectPhotons(photons *scenes.Photons) {
 	p.block(func(word string) bool {
 		switch word {
 		case "target":
 			photons.Spacing = max(p.optionalFloat(1), 0)
 		case "reflection":
-			photons.Reflection = choose()
+			photons.Reflection = p.onOrOff()
 		case "refraction":
-			photons.Refraction = choose()
+			photons.Refraction = p.onOrOff()
 		case "collect":
 			photons.NoCollect = !p.optionalBool()
 		case "pass_through":
