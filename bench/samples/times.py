@@ -32,7 +32,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("irradia", type=lambda path: str(Path(path).resolve()), help="the built program")
     parser.add_argument("prefixes", nargs="*", help="only scenes whose path starts so")
-    parser.add_argument("--list", type=Path, required=True, help="a scene's path at the start of each line")
+    parser.add_argument("--list", type=Path, default=Path(__file__).with_name("scenes.txt"), help="a scene's path on each line")
     parser.add_argument("--times", type=Path, required=True, help="where POV-Ray's times are kept")
     parser.add_argument("--root", type=Path, default=Path("/usr/share/doc/povray/examples"))
     parser.add_argument("--size", default="640x480")
