@@ -75,7 +75,7 @@ func (t *Tree) descend(at *Receiver, i int32, limit float64, cut []Cluster) []Cl
 				c.Irradiance = lamp.Irradiance(at)
 			}
 		}
-		if c.Irradiance.IsBlack() && !(c.Close && at.allRound()) {
+		if c.Irradiance.IsBlack() && (!c.Close || !at.allRound()) {
 			return cut
 		}
 		return append(cut, c)

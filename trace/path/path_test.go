@@ -148,7 +148,8 @@ func TestNoiseTargetBoundsTheError(t *testing.T) {
 	values, state := render(t, stage, path.Options{Noise: target})
 	sum := 0.0
 	for i, v := range values {
-		sum += math.Pow((v-truth[i])/(truth[i]+0.01), 2)
+		off := (v - truth[i]) / (truth[i] + 0.01)
+		sum += off * off
 	}
 	if got := math.Sqrt(sum / float64(len(values))); got > 1.2*target || got < target/4 {
 		t.Errorf("the error after %d paths is %.4f, want a little under %v", state.Samples, got, target)
