@@ -17,7 +17,8 @@ import (
 // cells that splits as it is read.
 type index struct {
 	filed   []ball   // by record, the one under which it was last filed
-	bounds  geom.Box // a cube around all balls
+	held    geom.Box // by all balls that were ever filed
+	bounds  geom.Box // a cube around that
 	perUnit float64  // steps of the finest level per scene unit
 	faces   [6]face
 }
@@ -58,18 +59,20 @@ func (x *index) updated(records []Record) *index {
 	copy(next.filed, x.filed)
 	var fresh []int32
 	all := geom.EmptyBox()
+	if len(x.filed) > 0 {
+		all = x.held
+	}
 	for i := range records {
 		now, was := ball{records[i].Point, records[i].Normal, records[i].Reach}, &next.filed[i]
-		if box := now.box(); now.radius > 0 && box.Finite() {
-			all = all.Union(box)
-			if now.center != was.center || now.normal != was.normal || now.radius > was.radius {
-				*was, fresh = now, append(fresh, int32(i))
-			}
+		same := now.center == was.center && now.normal == was.normal && now.radius <= was.radius
+		if !same && now.radius > 0 && now.box().Finite() {
+			*was, fresh, all = now, append(fresh, int32(i)), all.Union(now.box())
 		}
 	}
 	if all.Empty() {
 		return &index{bounds: all}
 	}
+	next.held = all
 	onlyAdds := len(x.filed) > 0 && len(records) >= len(x.filed) && (len(fresh) == 0 || int(fresh[0]) >= len(x.filed))
 	sharesCells := onlyAdds && x.bounds.Contains(all.Min) && x.bounds.Contains(all.Max)
 	if next.bounds = x.bounds; !sharesCells {

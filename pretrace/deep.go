@@ -20,8 +20,8 @@ type deepLight struct {
 func (p *span) fillDeep(ctx context.Context) error {
 	p.deep.frozen = cache.Freeze(p.deep.frozen.Records)
 	for _, s := range p.deep.sites {
-		s.table, s.noise = tableNear(float64(p.deep.Rays)), usualNoise
-		s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
+		s.arm(float64(p.deep.Rays), p.targets)
+		s.noise = usualNoise
 	}
 	var births []*moment
 	for _, s := range p.deep.sites {

@@ -22,6 +22,7 @@ type reading struct {
 	noise float64
 	// scale is the distance over which the light's gradient or curvature changes it wholly.
 	scale float64
+	peak  float64 // the most that one ray adds
 }
 
 // mean returns the cosine-weighted mean of the radiance.
@@ -41,6 +42,10 @@ func (f *fan) integrate(r *cache.Record, seen []sighting, minReach, dark float64
 		out.scale = math.Inf(1)
 		return out
 	}
+	for i := range f.rays {
+		out.peak = max(out.peak, seen[i].radiance.Luminance()*f.rays[i].share)
+	}
+	out.peak /= brightness
 	f.tilt(&out.light, r.Normal, seen)
 	out.noise = f.noise(seen, dark)
 

@@ -71,7 +71,7 @@ func (l *Light) Stats() Stats {
 
 // Stride implements [trace.Smooth]. Below three pixels it would save nothing.
 func (l *Light) Stride() int {
-	if pixels := l.settings.MinReach * pixelsPerDot(l.stage) / 2.5; pixels >= 3 {
+	if pixels := l.settings.MinReach * pixelsPerDot(l.stage) / 2; pixels >= 3 {
 		return int(pixels)
 	}
 	return 1

@@ -55,6 +55,13 @@ func setTangents(r *cache.Record, u geom.Vec) {
 	r.Corral.U = r.Corral.V.Cross(r.Geometric)
 }
 
+// arm gives the site about so many rays, and more that are aimed at the targets.
+func (s *site) arm(rays float64, targets []target) {
+	s.table = tableNear(rays)
+	s.aims = aimsFor(&s.record, targets, len(s.table.points))
+	s.sorted, s.steady, s.live = false, nil, nil
+}
+
 // narrow lowers the site's reach, but not below the least that it needs.
 func (s *site) narrow(reach float64) {
 	s.setReach(min(s.record.Reach, max(reach, s.minReach)))

@@ -45,10 +45,16 @@ func (s *site) filled() bool { return s.deviation > 0 }
 
 // fill gives a top site its rays and its light.
 func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
-	s.table = tableNear(p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites)))
-	s.aims = aimsFor(&s.record, p.targets, len(s.table.points))
+	const fluke, retry = 0.2, 6
+	rays := p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites))
 	s.minReach *= sharpest
+	s.arm(rays, p.targets)
 	read := g.read(s.born, s, deep)
+	// One ray that struck a tiny hot spot would show as a bright dot.
+	if read.peak > max(fluke, 12/rays) {
+		s.arm(retry*rays, p.targets)
+		read = g.read(s.born, s, deep)
+	}
 	s.record.Light, s.scale = read.light, read.scale
 	s.deviation = max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
 	for i := range g.seen {

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-type point struct{ x, y, z float32 }
+type point struct{ x, z float32 }
 
 type padded struct {
 	flag  bool
