@@ -11,7 +11,7 @@ const Posts = 8
 
 // A Corral is the part of its surface that a record can reach without passing
 // through a wall, however thin. It is the polygon through the walls met in
-// eight directions, so it follows a straight wall exactly.
+// eight directions, so it follows a straight wall. A thing that fits between two of them goes unseen.
 //
 // The zero value is open all round.
 type Corral struct {

@@ -68,6 +68,9 @@ func Write(w io.Writer, sections []Section) error {
 	for _, s := range sections {
 		size += binary.Size(sectionHeader{}) + 8*recordNumbers*len(s.Records)
 	}
+	if uint64(size) > MaxFileSize {
+		return fmt.Errorf("the records take more than the %d GiB that a cache file holds; store fewer frames", MaxFileSize>>30)
+	}
 	header := fileHeader{[len(magic)]byte([]byte(magic)), version, uint32(len(sections)), uint64(size)}
 	data, err := binary.Append(make([]byte, 0, size), order, header)
 	for i := 0; i < len(sections) && err == nil; i++ {

@@ -2,8 +2,8 @@
 //
 // Records are grouped in generations: rays gathered for one generation are
 // shaded from the one before. A [Generation] is frozen, so any number of
-// goroutines read it without locks, and its answers depend on its records
-// alone. The package casts no rays.
+// goroutines read it without locks, and what it interpolates depends on its
+// records alone. The package casts no rays.
 //
 // Light is held as the cosine-weighted mean of the radiance that arrives,
 // which is the irradiance divided by π.
@@ -27,7 +27,7 @@ type Spot struct {
 type Record struct {
 	Spot
 	Reach    float64  // no spot further away uses the record
-	Harmonic float64  // harmonic mean of the lengths of its rays
+	Harmonic float64  // harmonic mean of the distances around it
 	Nearest  geom.Vec // towards its nearest hit; the reach that way is divided by √(1+|Nearest|²)
 	Corral   Corral
 	Light    Light

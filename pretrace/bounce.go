@@ -126,3 +126,16 @@ func change(before, after []geom.RGB) float64 {
 	}
 	return sum / float64(max(len(after), 1))
 }
+
+// bouncesTo returns how often, on average, the light of some records has bounced.
+func (b *bounced) bouncesTo(records []int) float64 {
+	sum := 0.0
+	for _, i := range records {
+		for _, generation := range b.generations {
+			if all := b.generations[len(b.generations)-1][i].Luminance(); all > 0 {
+				sum += 1 - generation[i].Luminance()/all
+			}
+		}
+	}
+	return 1 + sum/float64(max(len(records), 1))
+}

@@ -14,14 +14,16 @@ import (
 type deepLight struct {
 	sites *cache.Generation // where the records are; their light is in bounced
 	bounced
+
+	// By record, in the last generation, as in [reading].
+	luminance, noise []float64
 }
 
-// fillDeep gives the deep sites their rays, and learns from them how noisy each part of the scene is.
-func (p *span) fillDeep(ctx context.Context) error {
+// fillDeep gives the deep sites their rays, and returns their light in the first frame.
+func (p *span) fillDeep(ctx context.Context) (*deepLight, error) {
 	p.deep.frozen = cache.Freeze(p.deep.frozen.Records)
 	for _, s := range p.deep.sites {
 		s.arm(float64(p.deep.Rays), p.targets)
-		s.noise = usualNoise
 	}
 	var births []*moment
 	for _, s := range p.deep.sites {
@@ -33,12 +35,11 @@ func (p *span) fillDeep(ctx context.Context) error {
 		// Rays are sorted into steady and live in the frame of their site's birth, whichever frame is lit first.
 		for _, m := range births {
 			if _, _, err := p.traceDeep(ctx, m, func(s *site) bool { return s.born == m }); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	_, err := p.deepLight(ctx, p.moments[0])
-	return err
+	return p.deepLight(ctx, p.moments[0])
 }
 
 // traceDeep returns the records of the deep sites in a frame, and for the
@@ -77,6 +78,7 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 		return nil, err
 	}
 	light := &deepLight{sites: sites, bounced: bounced{slopes: make([]geom.Vec2, len(terms))}}
+	light.luminance, light.noise = make([]float64, len(terms)), make([]float64, len(terms))
 	rows, slopes := make([]row, len(terms)), make([]geom.Vec2, len(terms))
 	eachFan := func(body func(g *gatherer, i int)) error {
 		return m.each(ctx, len(terms), func(g *gatherer, i int) {
@@ -93,9 +95,7 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 		if brightness := read.light.Mean.Luminance(); brightness > 0 {
 			slopes[i] = geom.Vec2{X: read.light.Slide[0].Luminance() / brightness, Y: read.light.Slide[1].Luminance() / brightness}
 		}
-		if !p.planned {
-			s.noise = read.noise
-		}
+		light.luminance[i], light.noise[i] = read.light.Mean.Luminance(), read.noise
 	}
 	finalRows := func(g *gatherer, i int) {
 		rows[i] = g.row(terms[i], &light.bounced, g.dimming(m, terms[i], &light.bounced))
@@ -108,7 +108,7 @@ func (p *span) deepLight(ctx context.Context, m *moment) (*deepLight, error) {
 	if err := cmp.Or(eachFan(finalRows), m.bounce(ctx, &light.bounced, rows, fine)); err != nil {
 		return nil, err
 	}
-	p.bounced[m], p.planned = light, true
+	p.bounced[m] = light
 	return light, nil
 }
 
@@ -132,10 +132,10 @@ func (g *gatherer) dimming(m *moment, terms []term, earlier *bounced) []float64 
 const usualNoise = 1.5
 
 // noiseAt returns the noise that the deep sites around a spot have measured.
-func (p *span) noiseAt(spot *cache.Spot, deep *cache.Generation) float64 {
+func (l *deepLight) noiseAt(spot *cache.Spot) float64 {
 	sum, total := 0.0, 0.0
-	for number, weight := range deep.Serving(spot) {
-		sum, total = sum+float64(weight*geom.Square(p.deep.sites[number].noise)), total+weight
+	for number, weight := range l.sites.Serving(spot) {
+		sum, total = sum+float64(weight*geom.Square(l.noise[number])), total+weight
 	}
 	if total == 0 {
 		return usualNoise

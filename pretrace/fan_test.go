@@ -109,10 +109,12 @@ func TestAimingAddsNoBias(t *testing.T) {
 	}
 	_, plain := measure()
 	ball := func(center geom.Vec, radius, contrast float64) target {
-		made, _ := newTarget(geom.Affine{X: geom.V(radius, 0, 0), Y: geom.V(0, radius, 0), Z: geom.V(0, 0, radius), Offset: center}, contrast)
+		made, _ := newTarget(geom.Affine{X: geom.V(radius, 0, 0), Y: geom.V(0, radius, 0), Z: geom.V(0, 0, radius), Offset: center})
+		made.contrast = contrast
 		return made
 	}
-	sheared, _ := newTarget(geom.Affine{X: geom.V(0.5, 0.3, 0.1), Y: geom.V(0, 0.08, 0), Z: geom.V(0, 0.1, 0.2), Offset: b.center}, 300)
+	sheared, _ := newTarget(geom.Affine{X: geom.V(0.5, 0.3, 0.1), Y: geom.V(0, 0.08, 0), Z: geom.V(0, 0.1, 0.2), Offset: b.center})
+	sheared.contrast = 300
 	for name, targets := range map[string][]target{
 		"on it":      {ball(b.center, 0.13, 500)},
 		"half on it": {ball(b.center.Add(geom.V(0.1, 0, 0)), 0.13, 500)},

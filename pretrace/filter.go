@@ -10,7 +10,7 @@ import (
 
 // When things move, single rays gain and lose sight of them, and a record's
 // light goes in small steps. A filter over the frames on both sides takes the
-// steps out, and cannot lag.
+// steps out, and follows a steady trend exactly.
 var smoothing = [...]float64{6.0 / 36, 5.5 / 36, 4.5 / 36, 3.25 / 36, 1.75 / 36}
 
 const smoothingReach = len(smoothing) - 1
@@ -18,22 +18,28 @@ const smoothingReach = len(smoothing) - 1
 // A course is one record's light in a run of frames.
 type course struct {
 	lights    []cache.Light
-	at        int     // the frame that is wanted
-	deviation float64 // the record's standard error, relative to its light
-	dark      float64
+	at        int       // the frame that is wanted
+	deviation float64   // the record's standard error, relative to its light
+	dims      []float64 // by frame, the luminance that only a tenth of the picture falls below
 }
 
 // smoothed filters the course. The light never moves much further than its
-// error, or than what is too dark to show.
+// error. Only where a small, dark spot passes may it move by a part of that darkness.
 func (c *course) smoothed() cache.Light {
-	const leastDeviation, deviations, unseen = 0.01, 1.5, 2
+	const leastDeviation, mostDeviation, deviations = 0.01, 0.025, 1.5
+	const faintness = 0.3
 	own := &c.lights[c.at]
 	if slices.ContainsFunc(c.lights, func(l cache.Light) bool { return l.U == geom.Vec{} }) {
 		return *own // its surface comes or goes
 	}
-	noise := float64(deviations * max(c.deviation, leastDeviation) * own.Mean.Luminance())
+	noise := float64(deviations * geom.Clamp(c.deviation, leastDeviation, mostDeviation) * own.Mean.Luminance())
+	darkness := 0.0
+	for i := range c.lights {
+		darkness = max(darkness, c.dims[i]-c.lights[i].Mean.Luminance())
+	}
+	unseen := float64(min(darkness, c.dims[c.at]) * faintness)
 	// A jerk that single rays cannot explain is real, and stays sharp.
-	strength := min(2-c.jerk()/(float64(4*noise)+float64(unseen*c.dark)), 1)
+	strength := min(2-c.jerk()/(float64(4*noise)+unseen), 1)
 	if !(strength > 0) {
 		return *own
 	}
@@ -41,7 +47,7 @@ func (c *course) smoothed() cache.Light {
 	for i := range c.lights {
 		shift += float64(weights[i] * c.lights[i].Mean.Sub(own.Mean).Luminance())
 	}
-	strength = min(strength, (noise+float64(unseen*c.dark))/math.Abs(shift))
+	strength = min(strength, (noise+unseen)/math.Abs(shift))
 
 	out := *own
 	for i := range c.lights {

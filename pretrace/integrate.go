@@ -49,8 +49,9 @@ func (f *fan) integrate(r *cache.Record, seen []sighting, minReach, dark float64
 	f.tilt(&out.light, r.Normal, seen)
 	out.noise = f.noise(seen, dark)
 
+	const nearest = 1.4 // least reaches: what is nearer slides no faster
 	curvature := f.slideOfTargets(&out.light, seen, brightness)
-	curvature += f.slideOfWalls(&out.light, seen, 0.7/minReach)
+	curvature += f.slideOfWalls(&out.light, seen, 1/(nearest*minReach))
 	slope := geom.V(out.light.Slide[0].Luminance(), out.light.Slide[1].Luminance(), 0).Len()
 	out.scale = min(brightness/slope, math.Sqrt(brightness/curvature))
 	// Where the reach cannot be made short enough, a steep gradient would overshoot.

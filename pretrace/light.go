@@ -19,12 +19,12 @@ type Light struct {
 	misses atomic.Uint64
 
 	// A gather on the spot uses the first span.
-	stage    *trace.Stage
-	settings Settings
-	deep     *deepLight
-	targets  []target
-	clutter  *clutter
-	spare    sync.Pool // of *gatherer
+	stage                  *trace.Stage
+	settings, deepSettings Settings
+	deep                   *deepLight
+	targets                []target
+	clutter                *clutter
+	spare                  sync.Pool // of *gatherer
 }
 
 type layer struct {
@@ -47,7 +47,7 @@ func (l *Light) add(ctx context.Context, p *span, number int, weight float64) er
 		return err
 	}
 	if l.layers = append(l.layers, layer{weight, records}); len(l.layers) == 1 {
-		l.stage, l.settings, l.targets = m.stage, p.top.Settings, p.targets
+		l.stage, l.settings, l.deepSettings, l.targets = m.stage, p.top.Settings, p.deep.Settings, p.targets
 		if l.deep, err = p.deepLight(ctx, m); err != nil {
 			return err
 		}
@@ -101,9 +101,8 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 		g = &gatherer{}
 	}
 	defer l.spare.Put(g)
-	deep := l.settings.deep()
 	g.tracer, g.stage, g.terms = t, l.stage, g.terms[:0]
-	g.grain = deep.grain(dotAt(l.stage, at) * pixelsPerDot(l.stage))
+	g.grain = l.deepSettings.grain(dotAt(l.stage, at) * pixelsPerDot(l.stage))
 
 	rays, detail := float64(l.settings.Rays)/2*min(at.Weight.Max()*2, 1), l.stage.Footprint(at)
 	if l.clutter.at(t.Pixel) {

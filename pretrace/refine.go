@@ -13,15 +13,32 @@ const (
 	sharpest   = 0.5 // of MinReach: what gathered light may bring a reach down to
 )
 
+// refineIn runs the rounds of refinement in a frame.
+func (p *span) refineIn(ctx context.Context, m *moment) error {
+	for range p.top.Refinements {
+		if err := p.top.refine(ctx, m); err != nil {
+			return err
+		}
+		if err := p.fillTop(ctx, []*moment{m}, "refining"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.
 func (t *tier) refine(ctx context.Context, m *moment) error {
+	const (
+		caution   = 3   // by which a scale, being a bound, is too short
+		widestGap = 4.8 // least reaches
+	)
 	if err := t.freeze(ctx, m); err != nil {
 		return err
 	}
 	t.coarser = t.frozen
 	for _, s := range t.sites {
 		if s.filled() {
-			s.narrow(t.reachFor(s, 3*s.scale))
+			s.narrow(t.reachFor(s, caution*s.scale))
 		}
 	}
 	if err := t.clamp(ctx, m, t.sites); err != nil {
@@ -30,7 +47,7 @@ func (t *tier) refine(ctx context.Context, m *moment) error {
 	if err := t.freeze(ctx, m); err != nil {
 		return err
 	}
-	return t.cover(ctx, m, 4.8*t.MinReach, t.MinReach*sharpest)
+	return t.cover(ctx, m, widestGap*t.MinReach, t.MinReach*sharpest)
 }
 
 // reachFor returns the reach for a site whose gradients are wholly wrong at a
@@ -53,8 +70,8 @@ func (t *tier) inherit(s *site) {
 
 // A limit is the most that a site may reach, in the light of one neighbour.
 type limit struct {
-	site  *site
-	reach float64
+	site, neighbour *site
+	reach           float64
 }
 
 // clamp shortens reaches by what the given sites and the frozen records tell
@@ -63,25 +80,29 @@ func (t *tier) clamp(ctx context.Context, m *moment, sites []*site) error {
 	limits := make([][]limit, len(sites))
 	err := m.each(ctx, len(sites), func(_ *gatherer, i int) {
 		s := sites[i]
-		if s.restless && s.born != m {
+		if !s.restsIn(m) {
 			return
 		}
 		own := s.record.Reach
 		for number := range t.frozen.Serving(&s.record.Spot) {
 			other := t.sites[number]
-			if other == s || other.restless && other.born != m {
+			if other == s || !other.restsIn(m) {
 				continue
 			}
 			own = min(own, t.reachBeside(s, other))
 			if reach := t.reachBeside(other, s); reach < other.record.Reach {
-				limits[i] = append(limits[i], limit{other, reach})
+				limits[i] = append(limits[i], limit{other, s, reach})
 			}
 		}
 		if own < s.record.Reach {
-			limits[i] = append(limits[i], limit{s, own})
+			limits[i] = append(limits[i], limit{s, s, own})
 		}
 	})
 	for _, l := range slices.Concat(limits...) {
+		// A site that another camera sees from much closer must yield to that one's detail.
+		if s, dot := l.site, 2*l.neighbour.dot; s.born != l.neighbour.born && dot > 0 && dot < s.dot {
+			s.minReach, s.dot = s.minReach*dot/s.dot, dot
+		}
 		l.site.narrow(l.reach)
 	}
 	return err
@@ -97,7 +118,7 @@ func (t *tier) reachBeside(s, other *site) float64 {
 	reach := other.record.Reach + gap
 
 	// What s's gradients fail to foretell of the neighbour is the light's curvature.
-	if s.filled() && other.filled() {
+	if s.filled() && other.filled() && s.measured.world == other.measured.world {
 		truth := other.record.Light.Mean.Luminance()
 		miss := math.Abs(s.record.Light.At(offset, other.record.Normal).Luminance()-truth) / (truth + s.born.span.dark)
 		if miss -= float64(deviations * math.Sqrt(geom.Square(s.deviation)+geom.Square(other.deviation))); miss > 0 {

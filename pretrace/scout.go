@@ -3,10 +3,8 @@ package pretrace
 import (
 	"math"
 
-	"irradia/cache"
 	"irradia/internal/geom"
 	"irradia/scenes"
-	"irradia/trace"
 )
 
 // scoutRays measure the room around a site before any light is spent on it.
@@ -36,28 +34,4 @@ func (g *gatherer) scout(m *moment, s *site, errorBound float64) {
 	g.tracer.Rays += scoutRays
 	s.record.Harmonic = min(s.record.Harmonic, scoutRays/nearness)
 	s.narrow(errorBound * s.record.Harmonic)
-}
-
-// fence measures a record's corral by rays that skim its surface. They have no
-// limit, since a wall may cross the reach at any slant.
-func (g *gatherer) fence(r *cache.Record, from *trace.Receiver) {
-	const (
-		rise  = 0.02 // clears the facets of a surface that is nearly flat
-		alike = 0.8  // cosine: a surface that bends up so gently is no wall
-	)
-	origin := lifted(from)
-	var hit scenes.Hit
-	for post := range cache.Posts {
-		step := r.Corral.Toward(post)
-		dir := step.AddScaled(r.Geometric, rise).Unit()
-		r.Corral.Nearness[post] = 0
-		if !g.stage.World.Intersect(geom.Ray{Origin: origin, Dir: dir}, math.Inf(1), scenes.NoRadiosity, &hit) {
-			continue
-		}
-		// The side that the ray met; a low roof is a wall.
-		if facing := hit.Normal.Scale(-math.Copysign(1, hit.Normal.Dot(dir))); facing.Dot(r.Geometric) < alike {
-			r.Corral.Nearness[post] = float32(min(step.Len2()/(hit.T*dir.Dot(step)), math.MaxFloat32))
-		}
-	}
-	g.tracer.Rays += cache.Posts
 }

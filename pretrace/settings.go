@@ -1,6 +1,10 @@
 package pretrace
 
-import "irradia/scenes"
+import (
+	"math"
+
+	"irradia/scenes"
+)
 
 // A Quality names a set of [Settings].
 type Quality int
@@ -59,8 +63,11 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 }
 
 // deep returns the settings for the generations before the last. Their light is
-// averaged over whole hemispheres before it is seen, so it may be coarse.
-func (s *Settings) deep() Settings {
-	finest := 2.6 * s.MinReach
-	return Settings{Rays: s.DeepRays, ErrorBound: 1.1, Coverage: 0.3, MinReach: finest, MaxReach: 2.5 * finest, Spread: s.Spread}
+// averaged over whole hemispheres before it is seen, so it may be coarse: usually 1.
+func (s *Settings) deep(coarseness float64) Settings {
+	finest := 2.6 * s.MinReach * math.Sqrt(coarseness)
+	return Settings{
+		Rays: s.DeepRays, ErrorBound: 1.1 * coarseness, Coverage: 0.3,
+		MinReach: finest, MaxReach: 2.5 * finest, Spread: s.Spread * coarseness,
+	}
 }

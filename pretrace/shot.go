@@ -47,6 +47,7 @@ type Options struct {
 	Threads  int
 	Keep     bool                                // remember the records for [Shot.Save]
 	Progress func(stage string, done, total int) // may be nil
+	Unused   func()                              // is called for each span that no loaded records can serve; may be nil
 }
 
 // A Shot computes the indirect light of frames, quickest in rising order. It is not safe for concurrent use.
@@ -65,6 +66,9 @@ type Shot struct {
 func NewShot(options Options) *Shot {
 	if options.Progress == nil {
 		options.Progress = func(string, int, int) {}
+	}
+	if options.Unused == nil {
+		options.Unused = func() {}
 	}
 	return &Shot{options: options, frames: map[int]*frame{}, spans: map[int]*span{}}
 }

@@ -152,3 +152,32 @@ func TestAFileOfFormat1StillFitsItsScene(t *testing.T) {
 		t.Errorf("the records were not used whole: %d rays with them, %d without", warm.Rays, cold.Rays)
 	}
 }
+
+// Each of these shows in frame 4 what the first and the last frame do not.
+func TestAFrameIsAsGoodAsItsStill(t *testing.T) {
+	const outdoors = "plane { y, 0 } background { rgb .5 } "
+	for name, source := range map[string]string{
+		"a fast ball": outdoors + camera + "sphere { <frame_number-4,.3,.5>, .3 }",
+		"a close-up": outdoors + `sphere { .15*y, .15 } sphere { <.4,.15,0>, .15 }
+			camera { location <0,12,-20> look_at <.2,.1,0> angle (abs(frame_number-4) < 2 ? 3 : 60) }`,
+		"a lamp comes on": room + camera + "light_source { <1.7,2.2,1.7>, rgb (frame_number > 2) }",
+	} {
+		source = bouncing(3) + source
+		got, _ := newRig(t, source, pretrace.Options{Last: 7}).frame(4)
+		want, _ := newRig(t, source, pretrace.Options{First: 4, Last: 4}).frame(4)
+		if rms := difference(got, want); rms > 0.03 {
+			t.Errorf("%s: frame 4 differs from a still of it by %.1f%%", name, 100*rms)
+		}
+	}
+}
+
+func TestARoomGoesDarkAsItsDoorShuts(t *testing.T) {
+	r := newRig(t, bouncing(3)+camera+`box { <-2,0,-2>, <2,2.5,6> hollow } light_source { <-1,2,4>, rgb 3 }
+		box { <-3,-1,2>, <min(frame_number-3, 3),3,2.02> }`, pretrace.Options{Last: 7, Settings: draft})
+	if open, _ := r.frame(3); total(open) == 0 {
+		t.Fatal("the open room is dark")
+	}
+	if shut, _ := r.frame(6); total(shut) > 0 {
+		t.Errorf("the shut room has a mean of %g", total(shut)/(width*height))
+	}
+}

@@ -25,9 +25,9 @@ type site struct {
 
 	table *table // nil until the site has been given its rays
 	aims  []aim
-	noise float64 // as in [reading]
 
 	// Of a top site that has been gathered.
+	measured  *frame  // in which its record has its light
 	deviation float64 // the standard error of its light, relative to that
 	scale     float64 // as in [reading]
 
@@ -69,7 +69,9 @@ func (s *site) narrow(reach float64) {
 
 // setReach also shortens the reach towards the nearest hit, where the light changes soonest.
 func (s *site) setReach(reach float64) {
-	s.record.Reach = reach
+	if s.record.Reach = reach; s.surface == nil {
+		return // a stored record keeps its shape
+	}
 	toward := max(s.nearest.Len()*1.5, s.minReach, reach/3)
 	s.record.Nearest = s.nearest.Unit().Scale(math.Sqrt(max(geom.Square(reach/toward)-1, 0)))
 }
@@ -92,6 +94,15 @@ func (s *site) pose(m *moment) (r cache.Record, from trace.Receiver, ok bool) {
 	}
 	margin := max(s.margin, surface.Margin(r.Point))
 	return r, trace.Receiver{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric, Margin: margin, Surface: surface}, true
+}
+
+// restsIn reports whether the site lies in a frame just where it was born.
+func (s *site) restsIn(m *moment) bool {
+	if !s.restless || m == s.born {
+		return true
+	}
+	surface := m.surface(s.surface.ID)
+	return surface != nil && m.prints[surface.Index].geometry == s.born.prints[s.surface.Index].geometry
 }
 
 // carry moves a record with its object.

@@ -33,6 +33,31 @@ func TestNoLightPassesAThinWall(t *testing.T) {
 	}
 }
 
+func TestNoLightPassesAConvexCorner(t *testing.T) {
+	pixels := still(t, bouncing(3)+`box { <-3,0,-3>, <3,3,3> hollow } light_source { <1.5,1.5,-1.5>, rgb 10 }
+		box { <-1,-1,0>, <1,4,2> hollow rotate 20*y } camera { location <.3,1,1.6> look_at <.9,0,-.3> angle 100 }`)
+	if brightest := slices.Max(pixels); brightest > 0 {
+		t.Errorf("the closet holds light of %g", brightest)
+	}
+}
+
+// The records near the horizon are kilometres wide, and overlap those at the ball's foot.
+func TestABallOnAnEndlessPlane(t *testing.T) {
+	pixels := still(t, bouncing(1)+`background { rgb 1 } plane { y, 0 } sphere { <0,1,10>, 1 pigment { rgb 0 } no_image }
+		camera { location 3*y direction z up y*3/4 right x }`)
+	for i, got := range pixels {
+		x, y := (float64(i%width)+0.5)/width-0.5, (height/2-float64(i/width)-0.5)/width
+		if y > 0 {
+			continue
+		}
+		// A ball of radius 1 that rests on a floor hides 1/d³ of the sky.
+		d2 := (3*x/y)*(3*x/y) + (3/y+10)*(3/y+10) + 1
+		if want := 0.7 * (1 - math.Pow(d2, -1.5)); math.Abs(got-want) > 0.04 {
+			t.Fatalf("pixel (%d, %d) is %.3f, want %.3f", i%width, i/width, got, want)
+		}
+	}
+}
+
 // The camera sees one wall, so that the path tracer's wide pixels agree with pixel centres.
 func TestHardLightAgreesWithThePathTracer(t *testing.T) {
 	const facingWall = `camera { location <1,1.25,0> look_at <1,1.25,2> angle 45 } `

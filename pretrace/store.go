@@ -52,12 +52,18 @@ func (s *Shot) Save(w io.Writer) error {
 // not stored: it is cheap, and a new camera needs its own.
 func (s *Shot) plan(ctx context.Context, p *span) error {
 	if p.changes.any() {
+		if s.loaded != nil {
+			s.options.Unused()
+		}
 		return p.planBoth(ctx)
 	}
 	section := p.section()
 	stored, err := s.storedFor(&section)
 	if err != nil {
 		return err
+	}
+	if s.loaded != nil && stored.Records == nil {
+		s.options.Unused()
 	}
 	p.adopt(stored.Records)
 	if stored.Records != nil && stored.View == section.View {

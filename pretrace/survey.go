@@ -159,7 +159,7 @@ func (g *gatherer) findGlints(s *sweep, room geom.Box, bright float64) {
 func findTargets(glints []glint, sweeps []sweep, mean float64) (targets []target) {
 	const negligible = 0.004 // of all the light
 	for _, c := range findClouds(glints, negligible*mean*float64(len(sweeps))) {
-		t, ok := newTarget(c.ellipsoid(), 0)
+		t, ok := newTarget(c.ellipsoid())
 		if !ok {
 			continue
 		}

@@ -16,10 +16,10 @@ type target struct {
 	contrast float64        // how many times denser than elsewhere its rays should be
 }
 
-func newTarget(ellipsoid geom.Affine, contrast float64) (target, bool) {
+func newTarget(ellipsoid geom.Affine) (target, bool) {
 	shape, ok := geom.NewTransform(ellipsoid)
 	radius := math.Sqrt(ellipsoid.X.Len2() + ellipsoid.Y.Len2() + ellipsoid.Z.Len2())
-	return target{shape, radius, ellipsoid.Determinant(), contrast}, ok
+	return target{shape: shape, radius: radius, volume: ellipsoid.Determinant()}, ok
 }
 
 // A cone is the directions in which a target is seen from one place. It is round in the space of the target's ball.

@@ -13,14 +13,15 @@ import (
 type tier struct {
 	Settings
 	within  float64 // in dots: a record that lies further from a probe does not cover it
+	closer  float64 // nor does one that was placed from so many times further away
 	sites   []*site
 	taken   pegboard
 	frozen  *cache.Generation // the sites' records in the frame last worked on
 	coarser *cache.Generation // as frozen was before its reaches were last refined
 }
 
-func newTier(settings Settings, within float64) *tier {
-	return &tier{Settings: settings, within: within, taken: pegboard{}, frozen: cache.Freeze(nil), coarser: cache.Freeze(nil)}
+func newTier(settings Settings, within, closer float64) *tier {
+	return &tier{Settings: settings, within: within, closer: closer, taken: pegboard{}, frozen: cache.Freeze(nil), coarser: cache.Freeze(nil)}
 }
 
 // A probe is a place that needs light.
@@ -53,14 +54,17 @@ func (t *tier) pose(ctx context.Context, m *moment) ([]cache.Record, error) {
 
 // covers reports whether enough records serve a probe. Those that were widened
 // for a coarser view than the probe's count only for what they really resolve.
-func (t *tier) covers(p *probe) bool {
+func (t *tier) covers(p *probe) bool { return t.coversBy(p, t.Coverage) }
+
+func (t *tier) coversBy(p *probe, enough float64) bool {
 	spot, total := spotOf(&p.at), 0.0
 	for number, weight := range t.frozen.Serving(&spot) {
 		r := &t.frozen.Records[number]
-		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) || r.Point.Sub(spot.Point).Len2() > geom.Square(t.within*p.dot) {
+		if r.Reach > max(t.ErrorBound*r.Harmonic, 2*t.MinReach*p.dot) ||
+			r.Point.Sub(spot.Point).Len2() > geom.Square(t.within*p.dot) || t.sites[number].dot > t.closer*p.dot {
 			continue
 		}
-		if total += weight; total >= t.Coverage {
+		if total += weight; total >= enough {
 			return true
 		}
 	}

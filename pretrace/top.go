@@ -43,20 +43,29 @@ func (p *span) fillTop(ctx context.Context, births []*moment, stage string) erro
 func (s *site) empty() bool  { return s.surface != nil && s.table == nil }
 func (s *site) filled() bool { return s.deviation > 0 }
 
-// fill gives a top site its rays and its light.
-func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
+// measure gathers a top site in a frame, with no fewer rays than it had.
+func (p *span) measure(g *gatherer, m *moment, s *site, deep *deepLight) {
 	const fluke, retry = 0.2, 6
-	rays := p.raysFor(s, p.noiseAt(&s.record.Spot, deep.sites))
-	s.minReach *= sharpest
-	s.arm(rays, p.targets)
-	read := g.read(s.born, s, deep)
-	// One ray that struck a tiny hot spot would show as a bright dot.
-	if read.peak > max(fluke, 12/rays) {
-		s.arm(retry*rays, p.targets)
-		read = g.read(s.born, s, deep)
+	rays := p.raysFor(s, deep.noiseAt(&s.record.Spot))
+	if s.table == nil || rays > 1.5*float64(len(s.table.points)) {
+		s.arm(rays, p.targets)
 	}
-	s.record.Light, s.scale = read.light, read.scale
-	s.deviation = max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
+	read := g.read(m, s, deep)
+	// One ray that struck a tiny hot spot would show as a bright dot.
+	if read.peak > max(fluke, 12/rays) && retry*rays > float64(len(s.table.points)) {
+		s.arm(retry*rays, p.targets)
+		read = g.read(m, s, deep)
+	}
+	s.measured, s.record.Light, s.scale = m.frame, read.light, read.scale
+	if !s.filled() || read.noise > 0 { // a black frame tells nothing of the others
+		s.deviation = max(read.noise/geom.Pow(float64(len(s.table.points)), 0.75), 1e-6)
+	}
+}
+
+// fill gives a new top site its rays and its light.
+func (p *span) fill(g *gatherer, s *site, deep *deepLight) {
+	s.minReach *= sharpest
+	p.measure(g, s.born, s, deep)
 	for i := range g.seen {
 		if distance := 1 / g.seen[i].nearness; distance < s.nearest.Len() || s.nearest == (geom.Vec{}) && distance < math.Inf(1) {
 			s.nearest = g.fan.rays[i].dir.Scale(distance)

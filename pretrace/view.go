@@ -90,14 +90,11 @@ func (t *tier) cover(ctx context.Context, m *moment, coarsest, leastReach float6
 	}
 }
 
-// mostlyCovers reports whether a glance at the picture finds records nearly everywhere.
+// mostlyCovers reports whether a glance at the picture finds fit records nearly everywhere.
 func (t *tier) mostlyCovers(ctx context.Context, m *moment) (bool, error) {
+	const bareShare = 0.004
 	bare, all, err := m.look(ctx, t.MinReach*1.5, checkPass, func(p *probe) bool {
-		spot := spotOf(&p.at)
-		for range t.frozen.Serving(&spot) {
-			return false
-		}
-		return true
+		return !t.coversBy(p, t.Coverage/8)
 	})
-	return len(bare)*100 <= all, err
+	return float64(len(bare)) <= bareShare*float64(all), err
 }

@@ -159,8 +159,8 @@ func lightOptions() options {
 func studyOptions() options {
 	const group = "Study (--quality sets these)"
 	return options{
-		within(group, "rays", "gather `N` rays for a typical record", 4, 65536, func(j *job.Job) *int { return &j.Lighting.Tuning.Rays }),
-		within(group, "deep-rays", "gather `N` rays for a record of the earlier generations", 4, 65536,
+		within(group, "rays", "gather `N` rays for a typical record", 4, 16384, func(j *job.Job) *int { return &j.Lighting.Tuning.Rays }),
+		within(group, "deep-rays", "gather `N` rays for a record of the earlier generations", 4, 16384,
 			func(j *job.Job) *int { return &j.Lighting.Tuning.DeepRays }),
 		within(group, "error-bound", "let a record reach this `SHARE` of the distance over which its light changes", 0.01, 10,
 			func(j *job.Job) *float64 { return &j.Lighting.Tuning.ErrorBound }),

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 
 	"irradia/internal/atomicfile"
 	"irradia/pretrace"
@@ -58,6 +59,11 @@ func (r *run) startShot(stage *trace.Stage) error {
 	r.shot = pretrace.NewShot(pretrace.Options{
 		First: first, Last: last, Stage: r.reel.stage, Settings: settings, Threads: r.job.Threads,
 		Keep: r.job.Cache.Write != "" || r.keepsRecords(),
+		Unused: sync.OnceFunc(func() {
+			if file := r.job.Cache.Read; file != "" {
+				r.tell.note("%s is not used where lights or objects change, or at another quality; that light is computed afresh", file)
+			}
+		}),
 		Progress: func(stage string, done, total int) {
 			r.tell.progress("pre-trace", float64(done)/float64(max(total, 1)), stage)
 		},
