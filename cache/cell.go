@@ -10,14 +10,15 @@ import (
 
 const (
 	levels   = 50   // of the octree; float64 resolves no more
-	leafSize = 12   // a cell with more candidates splits, if that can thin them
+	leafSize = 20   // a cell with more candidates splits, if that can thin them
 	crowd    = 4096 // a cell with more keeps no list, and its children ask the R-trees
 )
 
 // A cell is a cube of the octree. It is published by an atomic pointer, and
 // any goroutine would build the same one.
 type cell struct {
-	children   *[8]slot    // nil in a leaf
+	children   [8]slot
+	split      bool
 	candidates []candidate // of a leaf, by rising number
 	center     geom.Vec
 	scale      float64 // from scene units to the candidates'
@@ -82,7 +83,7 @@ func (x *index) leaf(at *Spot) *cell {
 			c = x.grow(parent, cube{i >> level << level, j >> level << level, k >> level << level, level}, face)
 			next.Store(c)
 		}
-		if c.children == nil {
+		if !c.split {
 			return c
 		}
 		below := (level - 1) & 63
@@ -99,7 +100,7 @@ func (x *index) grow(parent *cell, q cube, face int) *cell {
 			limit = math.MaxInt
 		}
 		if pool, ok = x.search(box, face, limit); !ok {
-			return &cell{children: new([8]slot)}
+			return &cell{split: true}
 		}
 	}
 	var scratch [256]int32
@@ -111,8 +112,8 @@ func (x *index) grow(parent *cell, q cube, face int) *cell {
 		}
 	}
 	// Splitting cannot shed records that are much wider than the cell.
-	if len(numbers) > leafSize && 3*narrow > len(numbers) && q.level > 0 {
-		return &cell{children: new([8]slot), numbers: slices.Clone(numbers)}
+	if len(numbers) > leafSize && 2*narrow > len(numbers) && q.level > 0 {
+		return &cell{split: true, numbers: slices.Clone(numbers)}
 	}
 	c := &cell{candidates: make([]candidate, len(numbers)), center: box.Center(), scale: 1 / side}
 	for i, n := range numbers {
@@ -144,10 +145,10 @@ func (x *index) renewed(old *cell, q cube, fresh []int32) *cell {
 	if fresh = x.touching(nil, fresh, x.boxOf(q)); len(fresh) == 0 {
 		return old
 	}
-	if old.children == nil {
+	if !old.split {
 		return nil
 	}
-	c := &cell{children: new([8]slot)}
+	c := &cell{split: true}
 	if old.numbers != nil {
 		c.numbers = slices.Concat(old.numbers, fresh)
 	}

@@ -119,6 +119,7 @@ func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
 	c := g.index.leaf(at)
 	p, aim := c.local(at.Point), c.local(near)
 	limit2 := float32(min(geom.Square(within*c.scale), math.MaxFloat32))
+	furthest := math.Float32bits(float32(min(geom.Square(float64(within*c.scale)+math.Sqrt(float64(p.distance2(aim)))), math.MaxFloat32)))
 	// Positive floats order as their bits do. With its place in the low bits, one
 	// integer minimum finds a candidate, and the loop has no branch to mispredict.
 	passed := uint64(0)
@@ -128,7 +129,9 @@ func (g *Generation) Closest(at *Spot, near geom.Vec, within float64) int {
 			rank := uint64(math.Float32bits(c.candidates[i].distance2(aim)))<<32 | uint64(i)
 			best = min(best, rank-passed) // those already tried wrap round
 		}
-		best += passed
+		if best += passed; uint32(best>>32) > furthest {
+			break
+		}
 		chosen := &c.candidates[uint32(best)]
 		if distance2 := chosen.distance2(p); distance2 < limit2 && distance2 <= chosen.reach2 && g.Records[chosen.number].Serves(at) {
 			return int(chosen.number)

@@ -27,13 +27,13 @@ func (c *clutter) at(pixel geom.Vec2) bool {
 // findClutter marks the tiles in which, with those around them, many points are alone.
 func (m *moment) findClutter(ctx context.Context) (*clutter, error) {
 	const (
-		tileDots, tries = 8, 3
-		share           = 0.4
+		tile, tries = 1.6, 3 // in least reaches; for each tile
+		share       = 0.4
 	)
 	if m.clutter != nil {
 		return m.clutter, nil
 	}
-	c := &clutter{side: tileDots * pixelsPerDot(m.stage)}
+	c := &clutter{side: tile * max(m.span.top.MinReach, 5) * pixelsPerDot(m.stage)}
 	c.columns = int(math.Ceil(float64(m.stage.Width) / c.side))
 	rows := int(math.Ceil(float64(m.stage.Height) / c.side))
 	type tally struct{ seen, alone int }

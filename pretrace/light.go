@@ -101,7 +101,7 @@ func (l *Light) gatherAt(t *trace.Tracer, at *trace.Receiver) geom.RGB {
 		g = &gatherer{}
 	}
 	defer l.spare.Put(g)
-	g.tracer, g.stage, g.terms = t, l.stage, g.terms[:0]
+	g.tracer, g.stage, g.terms, g.lastSource = t, l.stage, g.terms[:0], -1
 	g.grain = l.deepSettings.grain(dotAt(l.stage, at) * pixelsPerDot(l.stage))
 
 	rays, detail := float64(l.settings.Rays)/2*min(at.Weight.Max()*2, 1), l.stage.Footprint(at)

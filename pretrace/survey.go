@@ -11,7 +11,6 @@ import (
 
 const (
 	surveySites = 384
-	surveyRays  = 96
 	shineRays   = 4096
 
 	// darkShare of the mean of the direct light is where errors no longer show.
@@ -36,7 +35,7 @@ type sweep struct {
 // It finds how bright the scene is, and the targets that are much brighter.
 func (p *span) survey(ctx context.Context, sites []*site) error {
 	sweeps := make([]sweep, min(len(sites), surveySites))
-	rays := tableNear(float64(surveySites * surveyRays / max(len(sweeps), 1)))
+	rays := tableNear(surveySites * min(float64(p.deep.Rays)*0.6, 192) / float64(max(len(sweeps), 1)))
 	moments := p.moments[:1]
 	if p.changes.any() {
 		moments = p.moments

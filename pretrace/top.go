@@ -84,7 +84,12 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 		coverage += weight
 	}
 	need := float64(s.record.Reach/(s.dot*usualReach)*(noise/usualNoise)) * 2 * p.top.Coverage / max(coverage, 1)
-	return geom.Clamp(float64(p.top.Rays)*geom.Pow(need, 0.7), max(float64(p.top.Rays)/3.5, 16), float64(p.top.Rays)*16)
+	// Much detail hides errors, and would take more than its share of time.
+	const usualDots, crowding = 40, 0.35 // for each site
+	stage := s.born.stage
+	dots := float64(stage.Width*stage.Height) / geom.Square(pixelsPerDot(stage))
+	crowd := geom.Clamp(float64(len(p.top.sites))*usualDots/dots, 1, 3)
+	return float64(p.top.Rays) * geom.Clamp(geom.Pow(need, 0.7), 0.3, 16) / geom.Pow(crowd, crowding)
 }
 
 // read gathers the last generation at a site. The light is black if the site is not in the frame.
@@ -103,7 +108,7 @@ func (g *gatherer) cast(m *moment, s *site, deep *cache.Generation) (cache.Recor
 		return r, false
 	}
 	g.fan.spread(&r, s.seed, s.table, s.aims)
-	g.terms, g.grain = g.terms[:0], m.span.deep.grain(s.dot)
+	g.terms, g.grain, g.lastSource = g.terms[:0], m.span.deep.grain(s.dot), -1
 	follow := func(ray int) { g.follow(&from, ray, s.seed.With(gatherStream), deep, m.bounces()) }
 	switch {
 	case s.sorted:
