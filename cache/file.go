@@ -46,10 +46,10 @@ type sectionHeader struct {
 }
 
 // recordNumbers is the number of float64 values that stand for a record.
-const recordNumbers = 49
+const recordNumbers = 50
 
-// numbers lists a record's fields in the order of the file, but for its corral's posts.
-func (r *Record) numbers() (fields [recordNumbers - Posts]*float64) {
+// numbers lists a record's fields in the order of the file, but for its corral's posts and its sheet.
+func (r *Record) numbers() (fields [recordNumbers - Posts - 1]*float64) {
 	list := append(fields[:0], &r.Reach, &r.Harmonic)
 	for _, v := range []*geom.Vec{&r.Point, &r.Normal, &r.Geometric, &r.Nearest, &r.Corral.U, &r.Corral.V, &r.Light.U, &r.Light.V} {
 		list = append(list, &v.X, &v.Y, &v.Z)
@@ -93,7 +93,7 @@ func appendRecord(data []byte, r *Record) []byte {
 	for _, nearness := range r.Corral.Nearness {
 		data = order.AppendUint64(data, math.Float64bits(float64(nearness)))
 	}
-	return data
+	return order.AppendUint64(data, math.Float64bits(float64(r.Sheet)))
 }
 
 var (
@@ -176,9 +176,10 @@ func readSection(data []byte) (s Section, rest []byte, err error) {
 		for j, field := range fields {
 			*field = numbers[j]
 		}
-		for post, nearness := range numbers[len(fields):] {
+		for post, nearness := range numbers[len(fields):][:Posts] {
 			r.Corral.Nearness[post] = float32(nearness)
 		}
+		r.Sheet = uint32(geom.Clamp(numbers[recordNumbers-1], 0, math.MaxUint32))
 	}
 	return s, data, nil
 }

@@ -27,6 +27,7 @@ func randomRecords(rng *rand.Rand, n int, center geom.Vec, radius float64) []Rec
 		r := &records[i]
 		r.Spot, r.Reach = onBall(rng, center, radius), radius*0.3*math.Pow(0.02, rng.Float64())
 		r.Nearest, r.Harmonic = randomVec(rng), rng.Float64()
+		r.Sheet = uint32(i % 3)
 		r.Light.U, r.Light.V = r.Normal.Tangents()
 		r.Corral.U, r.Corral.V = r.Light.U, r.Light.V
 		r.Corral.Nearness[rng.IntN(Posts)] = float32(3 * rng.Float64() / r.Reach)

@@ -21,6 +21,7 @@ type Spot struct {
 	Point     geom.Vec
 	Normal    geom.Vec // that light is gathered about
 	Geometric geom.Vec // of the true surface
+	Sheet     uint32   // tells surfaces apart
 }
 
 // A Record holds the light at one spot, and what tells how far it may be reused.
@@ -80,9 +81,12 @@ func (r *Record) weight(offset geom.Vec, at *Spot) float64 {
 	}
 	// On one smooth surface the chord is at right angles to the mean normal. A
 	// spot that is not lies in front of the record or behind it, and sees other things.
-	height := offset.Dot(at.Geometric.Add(r.Geometric))
+	above, below, rounding := offset.Dot(r.Geometric), offset.Dot(at.Geometric), geom.Square(r.Reach*0x1p-10)
+	if at.Sheet != r.Sheet && above*below > rounding/16 {
+		return 0 // one of two sheets lies over the other, as a ramp does over a floor
+	}
 	slack := 4*maxSlope*maxSlope + float64(2*(1-at.Geometric.Dot(r.Geometric)))
-	level := 1 - geom.Square(height)/(float64(slack*distance2)+geom.Square(r.Reach*0x1p-10))
+	level := 1 - geom.Square(above+below)/(float64(slack*distance2)+rounding)
 	if level <= 0 {
 		return 0
 	}

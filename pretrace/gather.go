@@ -155,5 +155,5 @@ func (g *gatherer) sight(earlier *bounced, generation int, lists ...[]term) []si
 }
 
 func spotOf(r *trace.Receiver) cache.Spot {
-	return cache.Spot{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric}
+	return cache.Spot{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric, Sheet: uint32(r.Surface.ID)}
 }

@@ -41,6 +41,16 @@ func TestNoLightPassesAConvexCorner(t *testing.T) {
 	}
 }
 
+func TestNoLightReachesUnderARamp(t *testing.T) {
+	for _, slope := range []int{12, 30, 60} {
+		pixels := still(t, bouncing(3)+fmt.Sprintf(`box { <-3,0,-3>, <3,3,3> hollow } box { <-9,0,-4>, <9,.001,4> rotate -%d*z }
+			light_source { <1,1.5,0>, rgb 10 } camera { location <-2.5,.2,-2.5> look_at <0,0,1> angle 90 }`, slope))
+		if brightest := slices.Max(pixels); brightest > 0 {
+			t.Errorf("under a slope of %d° there is light of %g", slope, brightest)
+		}
+	}
+}
+
 // The records near the horizon are kilometres wide, and overlap those at the ball's foot.
 func TestABallOnAnEndlessPlane(t *testing.T) {
 	pixels := still(t, bouncing(1)+`background { rgb 1 } plane { y, 0 } sphere { <0,1,10>, 1 pigment { rgb 0 } no_image }
