@@ -1,9 +1,7 @@
 package pretrace
 
 import (
-	"context"
 	"math"
-	"slices"
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
@@ -20,38 +18,23 @@ type landing struct {
 	seed   sampling.Seed
 }
 
-// shine follows rays from the lights into a room, and calls land for each that meets something.
-func (m *moment) shine(ctx context.Context, room geom.Box, rays int, land func(g *gatherer, i int, l *landing)) error {
-	sources := m.stage.Scene.Lights
+// shine follows ray i of shineRays from the lights into a room. It reports whether that meets something.
+func (g *gatherer) shine(room geom.Box, i int) (l landing, ok bool) {
+	sources := g.stage.Scene.Lights
 	if len(sources) == 0 || room.Empty() {
-		return nil
+		return l, false
 	}
-	ball := lights.BallAround(room)
-	perLight := float64(rays) / float64(len(sources))
-	return m.each(ctx, rays, func(g *gatherer, i int) {
-		seed, index := sampling.Seed(0).With(uint64(i%len(sources))), uint32(i/len(sources))
-		photon := sources[i%len(sources)].Emitter.Emit(ball, sampling.Sobol(index, seed), sampling.Sobol(index, seed.With(0)))
-		l := landing{dir: photon.Ray.Dir, power: photon.Power.Luminance() / perLight, seed: seed.With(uint64(i))}
-		g.tracer.Rays++
-		if l.power > 0 && m.stage.World.Intersect(photon.Ray, math.Inf(1), scenes.NoRadiosity, &l.hit) {
-			l.length = l.hit.T + photon.Behind
-			land(g, i, &l)
-		}
-	})
+	seed, index := sampling.Seed(0).With(uint64(i%len(sources))), uint32(i/len(sources))
+	photon := sources[i%len(sources)].Emitter.Emit(lights.BallAround(room), sampling.Sobol(index, seed), sampling.Sobol(index, seed.With(0)))
+	l = landing{dir: photon.Ray.Dir, power: photon.Power.Luminance() * float64(len(sources)) / shineRays, seed: seed.With(uint64(i))}
+	g.tracer.Rays++
+	ok = l.power > 0 && g.stage.World.Intersect(photon.Ray, math.Inf(1), scenes.NoRadiosity, &l.hit)
+	l.length = l.hit.T + photon.Behind
+	return l, ok
 }
 
-// glimpses finds bright spots that are too small for a sweep to hit: the wall
-// a finger's width from a lamp, a narrow beam. Each glint weighs what it adds
-// to the mean luminance at one of the sites.
-func (m *moment) glimpses(ctx context.Context, sites []*site, rays int, bright float64) ([]glint, error) {
-	glints := make([]glint, rays)
-	err := m.shine(ctx, roomOf(sites), rays, func(g *gatherer, i int, l *landing) {
-		glints[i] = g.glimpse(m, sites[int(l.seed.Float()*float64(len(sites)))], &l.hit, l.power)
-	})
-	return slices.DeleteFunc(glints, func(g glint) bool { return !(g.luminance > bright && g.weight > 0) }), err
-}
-
-// glimpse looks from a site at the place where some power has landed.
+// glimpse looks from a site at the place where some power has landed. It finds
+// bright spots that are too small for a sweep: the wall beside a lamp, a narrow beam.
 func (g *gatherer) glimpse(m *moment, witness *site, hit *scenes.Hit, power float64) glint {
 	const albedo = 0.7 // a guess, which only sizes the target
 	_, from, ok := witness.pose(m)

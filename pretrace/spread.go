@@ -126,8 +126,9 @@ func brightest(ctx context.Context, m *moment, places []*probe) (chosen []*probe
 func (t *tier) nearLamps(ctx context.Context, m *moment) ([]*probe, error) {
 	const demand, spread = 0.1, 0.3
 	probes := make([]*probe, shineRays)
-	err := m.shine(ctx, roomOf(t.sites), shineRays, func(_ *gatherer, i int, l *landing) {
-		if l.length < math.MaxFloat32 {
+	room := roomOf(t.sites)
+	err := m.each(ctx, shineRays, func(g *gatherer, i int) {
+		if l, ok := g.shine(room, i); ok && l.length < math.MaxFloat32 {
 			probes[i] = &probe{at: receiverAt(&l.hit, l.dir.Neg()), dot: l.length * spread / t.MinReach, demand: demand}
 		}
 	})

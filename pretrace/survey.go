@@ -36,19 +36,7 @@ type sweep struct {
 func (p *span) survey(ctx context.Context, sites []*site) error {
 	sweeps := make([]sweep, min(len(sites), surveySites))
 	rays := tableNear(surveySites * min(float64(p.deep.Rays)*0.6, 192) / float64(max(len(sweeps), 1)))
-	moments := p.moments[:1]
-	if p.changes.any() {
-		moments = p.moments
-	}
-	eachSweep := func(body func(g *gatherer, m *moment, i int)) error {
-		for first, m := range moments {
-			share := (len(sweeps) - first + len(moments) - 1) / len(moments)
-			if err := m.each(ctx, share, func(g *gatherer, n int) { body(g, m, first+n*len(moments)) }); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	eachSweep := func(body func(g *gatherer, m *moment, i int)) error { return p.deal(ctx, len(sweeps), body) }
 	if err := eachSweep(func(g *gatherer, m *moment, i int) { sweeps[i] = g.sweep(m, sites[i*len(sites)/len(sweeps)], rays) }); err != nil {
 		return err
 	}
@@ -68,20 +56,36 @@ func (p *span) survey(ctx context.Context, sites []*site) error {
 	for i := range sweeps {
 		glints = append(glints, sweeps[i].glints...)
 	}
-	for _, m := range moments {
-		found, err := m.glimpses(ctx, sites, shineRays/len(moments), glare*mean)
-		if err != nil {
-			return err
+	found := make([]glint, shineRays)
+	err := p.deal(ctx, shineRays, func(g *gatherer, m *moment, i int) {
+		if l, ok := g.shine(room, i); ok {
+			found[i] = g.glimpse(m, sites[int(l.seed.Float()*float64(len(sites)))], &l.hit, l.power)
 		}
-		for _, g := range found {
-			// The sweeps have already found what is large enough for their rays.
-			if g.weight*float64(len(sweeps)*len(rays.points)) < g.luminance {
-				g.weight *= float64(len(sweeps)) / float64(len(moments))
-				glints = append(glints, g)
-			}
+	})
+	for _, g := range found {
+		// The sweeps have already found what is large enough for their rays.
+		if g.luminance > glare*mean && g.weight > 0 && g.weight*float64(len(sweeps)*len(rays.points)) < g.luminance {
+			g.weight *= float64(len(sweeps))
+			glints = append(glints, g)
 		}
 	}
 	p.targets = findTargets(glints, sweeps, mean)
+	return err
+}
+
+// deal runs body for 0 to n-1, each in one of the span's frames that differ.
+// What it finds of the things that lie still is then the same in every span.
+func (p *span) deal(ctx context.Context, n int, body func(g *gatherer, m *moment, i int)) error {
+	moments := p.moments[:1]
+	if p.changes.any() {
+		moments = p.moments
+	}
+	for first, m := range moments {
+		share := (n - first + len(moments) - 1) / len(moments)
+		if err := m.each(ctx, share, func(g *gatherer, k int) { body(g, m, first+k*len(moments)) }); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
