@@ -85,7 +85,7 @@ func (p *span) raysFor(s *site, noise float64) float64 {
 	}
 	need := float64(s.record.Reach/(s.dot*usualReach)*(noise/usualNoise)) * 2 * p.top.Coverage / max(coverage, 1)
 	// Much detail hides errors, and would take more than its share of time.
-	const usualDots, crowding = 40, 0.35 // for each site
+	const usualDots, crowding = 32, 0.55 // for each site
 	stage := s.born.stage
 	dots := float64(stage.Width*stage.Height) / geom.Square(pixelsPerDot(stage))
 	crowd := geom.Clamp(float64(len(p.top.sites))*usualDots/dots, 1, 3)
