@@ -53,16 +53,16 @@ func TestNoLightReachesUnderARamp(t *testing.T) {
 
 // The records near the horizon are kilometres wide, and overlap those at the ball's foot.
 func TestABallOnAnEndlessPlane(t *testing.T) {
-	pixels := still(t, bouncing(1)+`background { rgb 1 } plane { y, 0 } sphere { <0,1,10>, 1 pigment { rgb 0 } no_image }
+	pixels := still(t, bouncing(1)+`background { rgb 1 } plane { y, 0 } sphere { <0,2,10>, 2 pigment { rgb 0 } no_image }
 		camera { location 3*y direction z up y*3/4 right x }`)
 	for i, got := range pixels {
 		x, y := (float64(i%width)+0.5)/width-0.5, (height/2-float64(i/width)-0.5)/width
 		if y > 0 {
 			continue
 		}
-		// A ball of radius 1 that rests on a floor hides 1/d³ of the sky.
-		d2 := (3*x/y)*(3*x/y) + (3/y+10)*(3/y+10) + 1
-		if want := 0.7 * (1 - math.Pow(d2, -1.5)); math.Abs(got-want) > 0.04 {
+		// A ball of radius r that rests on a floor hides (r/d)³ of the sky.
+		d2 := (3*x/y)*(3*x/y) + (3/y+10)*(3/y+10) + 4
+		if want := 0.7 * (1 - math.Pow(d2/4, -1.5)); math.Abs(got-want) > 0.04 {
 			t.Fatalf("pixel (%d, %d) is %.3f, want %.3f", i%width, i/width, got, want)
 		}
 	}
