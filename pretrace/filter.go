@@ -62,7 +62,7 @@ func (c *course) smoothed() cache.Light {
 }
 
 // jerk is the largest third difference of the luminance, or second if the course is too short.
-func (c *course) jerk() (most float64) {
+func (c *course) jerk() float64 {
 	var room [2*smoothingReach + 1]float64
 	steps := room[:len(c.lights)]
 	for i := range steps {

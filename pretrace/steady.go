@@ -22,13 +22,14 @@ func (p *span) records(ctx context.Context, i int) (*cache.Generation, error) {
 		return p.top.frozen, nil
 	}
 	low, high := p.unbroken(i)
-	series := make([][]cache.Light, 0, high-low+1)
+	var series [][]cache.Light
+	var dims []float64
 	for _, m := range p.moments[low : high+1] {
-		lights, err := p.lightsIn(ctx, m)
+		found, err := p.lightsIn(ctx, m)
 		if err != nil {
 			return nil, err
 		}
-		series = append(series, lights)
+		series, dims = append(series, found.lights), append(dims, found.dim)
 	}
 	m := p.moments[i]
 	records, err := p.top.pose(ctx, m)
@@ -39,9 +40,8 @@ func (p *span) records(ctx context.Context, i int) (*cache.Generation, error) {
 	if p.changes.light {
 		tints = levels(series, i-low)
 	}
-	dims := make([]float64, len(series))
 	for j := range dims {
-		dims[j] = p.lights[p.moments[low+j]].dim * tints[j].Luminance()
+		dims[j] *= tints[j].Luminance()
 	}
 	p.forget(m)
 	err = m.each(ctx, len(records), func(_ *gatherer, n int) {
@@ -82,20 +82,20 @@ func (p *span) dim(lights []cache.Light) float64 {
 }
 
 // lightsIn gathers all top sites in a frame.
-func (p *span) lightsIn(ctx context.Context, m *moment) ([]cache.Light, error) {
+func (p *span) lightsIn(ctx context.Context, m *moment) (gathered, error) {
 	if known, ok := p.lights[m]; ok {
-		return known.lights, nil
+		return known, nil
 	}
 	deep, err := p.deepLight(ctx, m)
 	if err != nil {
-		return nil, err
+		return gathered{}, err
 	}
 	lights := make([]cache.Light, len(p.top.sites))
 	if err := m.each(ctx, len(lights), func(g *gatherer, n int) { lights[n] = g.read(m, p.top.sites[n], deep).light }); err != nil {
-		return nil, err
+		return gathered{}, err
 	}
 	p.lights[m] = gathered{lights, p.dim(lights)}
-	return lights, nil
+	return p.lights[m], nil
 }
 
 // forget drops what frames from m on do not need.

@@ -2,14 +2,13 @@ package film
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"irradia/internal/atomicfile"
 	"irradia/internal/geom"
+	"irradia/internal/parallel"
 )
 
 // Options say how a picture is written. Apart from Format, the zero value
@@ -152,16 +151,8 @@ func (o Options) levels(q *quantizer, p [4]float32, x, y int) (levels [4]int) {
 
 // inParallel calls work for each number below count.
 func inParallel(count int, work func(i int)) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	group.Wait()
+	// Nothing can cancel the context, so the loop cannot fail.
+	_ = parallel.For(context.Background(), 0, count, func(_, i int) { work(i) })
 }
 
 func writeAll(w io.Writer, pieces ...[]byte) error {
