@@ -81,3 +81,44 @@ func (c *Caster) Sight(ray geom.Ray, tMax float64) world.Sight {
 	}
 	return c.Scene.World.Sight(ray, tMax, scenes.NoShadow)
 }
+
+// CastAll is [Caster.Cast] for many rays, which is quicker. A ray that finds nothing gets a hit whose Surface is nil.
+// The rays share their time, so they must belong to one camera sample if surfaces move.
+func (c *Caster) CastAll(segments []world.Segment, hidden scenes.Flags, hits []world.Hit) {
+	c.Rays += int64(len(segments))
+	if c.time != 0 {
+		for i, s := range segments {
+			if found, _ := c.Scene.Motion.Intersect(s.Ray, c.time, s.TMax, hidden, &hits[i]); !found {
+				hits[i].Surface = nil
+			}
+		}
+		return
+	}
+	c.Scene.World.IntersectAll(segments, hidden, hits)
+	if c.observer == nil {
+		return
+	}
+	for i, s := range segments {
+		if hit := &hits[i]; hit.Surface != nil {
+			s.TMax = hit.T + hit.Margin
+		}
+		c.observer.Observe(s.Ray, s.TMax)
+	}
+}
+
+// SightAll is [Caster.Sight] for many rays, which is quicker.
+func (c *Caster) SightAll(segments []world.Segment, sights []world.Sight) {
+	if c.time != 0 {
+		for i, s := range segments {
+			sights[i] = c.Sight(s.Ray, s.TMax)
+		}
+		return
+	}
+	c.ShadowRays += int64(len(segments))
+	if c.observer != nil {
+		for _, s := range segments {
+			c.observer.Observe(s.Ray, s.TMax)
+		}
+	}
+	c.Scene.World.SightAll(segments, scenes.NoShadow, sights)
+}
