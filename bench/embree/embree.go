@@ -3,9 +3,17 @@
 package main
 
 /*
-#cgo LDFLAGS: -lembree3
 #cgo CFLAGS: -O2
+#ifdef EMBREE4
+#include <embree4/rtcore.h>
+#define intersect(scene, q) rtcIntersect1(scene, q, NULL)
+#define occluded(scene, ray) rtcOccluded1(scene, ray, NULL)
+#else
 #include <embree3/rtcore.h>
+static struct RTCIntersectContext context = {.instID = {RTC_INVALID_GEOMETRY_ID}};
+#define intersect(scene, q) rtcIntersect1(scene, &context, q)
+#define occluded(scene, ray) rtcOccluded1(scene, &context, ray)
+#endif
 #include <math.h>
 #include <string.h>
 
@@ -24,8 +32,6 @@ static RTCScene build(float *corners, unsigned faces) {
 
 // The loop is in C, so that Embree does not pay for a cgo call a ray.
 static int trace(RTCScene scene, float *rays, int count, int shadow) {
-	struct RTCIntersectContext context;
-	rtcInitIntersectContext(&context);
 	int hits = 0;
 	float end = shadow ? 1 : INFINITY;
 	for (float *r = rays; r < rays + 6*count; r += 6) {
@@ -33,8 +39,8 @@ static int trace(RTCScene scene, float *rays, int count, int shadow) {
 			.ray = {.org_x = r[0], .org_y = r[1], .org_z = r[2], .dir_x = r[3], .dir_y = r[4], .dir_z = r[5], .tfar = end, .mask = -1},
 			.hit = {.geomID = RTC_INVALID_GEOMETRY_ID},
 		};
-		if (shadow) rtcOccluded1(scene, &context, &q.ray);
-		else rtcIntersect1(scene, &context, &q);
+		if (shadow) occluded(scene, &q.ray);
+		else intersect(scene, &q);
 		hits += q.ray.tfar < end;
 	}
 	return hits;
@@ -42,7 +48,12 @@ static int trace(RTCScene scene, float *rays, int count, int shadow) {
 */
 import "C"
 
-import "irradia/internal/geom"
+import (
+	"irradia/internal/geom"
+	"irradia/scenes/world"
+)
+
+const embreeVersion = C.RTC_VERSION_STRING
 
 // An embree is a scene built with Embree's default, fastest-tracing flags, which are not watertight.
 type embree struct{ scene C.RTCScene }
@@ -59,7 +70,7 @@ func newEmbree(corners []geom.Vec) embree {
 }
 
 // tracer returns a function that traces rays and counts the hits.
-func (e embree) tracer(rays []geom.Ray, shadow bool) func() int {
+func (e embree) tracer(rays []world.Segment, shadow bool) func() int {
 	var vectors []geom.Vec
 	for _, r := range rays {
 		vectors = append(vectors, r.Origin, r.Dir)

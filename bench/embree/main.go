@@ -2,12 +2,11 @@
 
 // Embree times irradia's rays beside Embree's, on one thread:
 //
-//	go run -tags embree ./bench/embree [SCENE.pov ...]
+//	go run -tags embree ./bench/embree [SCENE ...]
 //
-// The rays are incoherent: they follow diffuse paths from the camera, and are
-// shuffled. Shadow rays join two of their origins.
-// irradia's time is that of World.Intersect or World.Sight. Embree
-// gets boxes as triangles, and no other shape. It needs Debian's libembree-dev.
+// The rays are incoherent: they follow diffuse paths from the camera, and are shuffled. Shadow rays join two of
+// their origins. Embree gets boxes as triangles, and no other shape. It needs Debian's libembree-dev, or
+// Embree 4 and the tag embree4 too.
 package main
 
 import (
@@ -19,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -26,16 +26,22 @@ import (
 	"irradia/internal/plumbing/simd"
 	"irradia/internal/sampling"
 	"irradia/scenes"
+	"irradia/scenes/formats"
 	"irradia/scenes/pov"
 	"irradia/scenes/world"
 )
 
-const rayCount, rounds = 200_000, 9
+const rayCount, fan, rounds = 200_000, 200, 5
 
 func main() {
 	log.SetFlags(0)
 	runtime.GOMAXPROCS(1)
-	fmt.Println("scene         triangles  build ms   query  Embree ns  irradia ns  speed  portable ns  speed")
+	fmt.Printf("Speed beside Embree %s, in batches of %d and for lone rays\n", embreeVersion, fan)
+	fmt.Printf("%-13s %9s %9s %8s %10s", "scene", "triangles", "build ms", "query", "Embree ns")
+	for _, way := range ways {
+		fmt.Printf(" %9s", way.name)
+	}
+	fmt.Println()
 	if len(os.Args) == 1 {
 		eye := geom.V(0, 0, -0.95)
 		compare("room", room(cube()), eye)
@@ -43,7 +49,7 @@ func main() {
 		compare("large knot", append(room(cube())[:1], knot(10_000, 50)), eye)
 	}
 	for _, path := range os.Args[1:] {
-		scene, _, err := new(pov.Reader).Read(context.Background(), path, pov.Options{})
+		scene, err := read(path)
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -51,49 +57,91 @@ func main() {
 	}
 }
 
+func read(path string) (*scenes.Scene, error) {
+	if !formats.IsModel(path) {
+		scene, _, err := new(pov.Reader).Read(context.Background(), path, pov.Options{})
+		return scene, err
+	}
+	m, err := formats.Read(path, formats.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return m.Staged(1).Scene(0, 1), nil
+}
+
+// A way is one in which irradia traces rays, with at most the given instructions.
+type way struct {
+	name                  string
+	batches, avx2, avx512 bool
+}
+
+var ways = []way{{"batches", true, true, true}, {"with AVX2", true, true, false}, {"lone rays", false, true, true}, {"plain Go", false, false, false}}
+
 func compare(name string, objects []*scenes.Object, eye geom.Vec) {
-	var w *world.World
-	build := fastest(func() { w = world.New(objects, nil) })[0]
+	start := cpuTime()
+	w := world.New(objects, nil)
+	build := cpuTime() - start
 	triangles, leftOut := corners(w)
 	if len(triangles) == 0 {
 		log.Fatalf("%s has no box and no triangle", name)
 	}
 	peer, rays := newEmbree(triangles), diffuseRays(w, eye)
-	for i, query := range []string{"nearest", "shadow"} {
-		var hits [3]int
-		if i == 1 {
+	for _, query := range []string{"nearest", "shadow"} {
+		shadow := query == "shadow"
+		if shadow {
 			for k := range rays {
-				rays[k].Dir = rays[(k+1)%len(rays)].Origin.Sub(rays[k].Origin).Scale(0.999)
+				rays[k].Dir, rays[k].TMax = rays[(k+1)%len(rays)].Origin.Sub(rays[k].Origin).Scale(0.999), 1
 			}
 		}
-		traceTheirs := peer.tracer(rays, i == 1)
-		times := fastest(
-			func() { hits[0] = traceTheirs() },
-			func() { hits[1] = trace(w, rays, i == 1, true) },
-			func() { hits[2] = trace(w, rays, i == 1, false) })
-		if hits[1] != hits[2] || leftOut == 0 && math.Abs(float64(hits[0]-hits[1])) > rayCount/1000 {
+		tasks := []func() int{peer.tracer(rays, shadow)}
+		for _, way := range ways {
+			tasks = append(tasks, func() int { return way.trace(w, rays, shadow) })
+		}
+		times, hits := fastest(tasks)
+		if slices.Min(hits[1:]) != slices.Max(hits[1:]) || leftOut == 0 && math.Abs(float64(hits[0]-hits[1])) > rayCount/1000 {
 			log.Fatalf("%s: the counts of hits differ: %v", name, hits)
 		}
-		theirs, ours, portable := float64(times[0])/rayCount, float64(times[1])/rayCount, float64(times[2])/rayCount
-		fmt.Printf("%-13s %9d %9.1f %7s %10.0f %11.0f %5.2fx %12.0f %5.2fx\n",
-			name, len(triangles)/3, build.Seconds()*1000, query, theirs, ours, theirs/ours, portable, theirs/portable)
+		fmt.Printf("%-13s %9d %9.1f %8s %10.0f", name, len(triangles)/3, build.Seconds()*1000, query, float64(times[0])/rayCount)
+		for _, ours := range times[1:] {
+			fmt.Printf(" %8.2fx", float64(times[0])/float64(ours))
+		}
+		fmt.Println()
 	}
 }
 
-func trace(w *world.World, rays []geom.Ray, shadow, assembly bool) (hits int) {
-	defer func(was bool) { simd.AVX2 = was }(simd.AVX2)
-	simd.AVX2 = simd.AVX2 && assembly
-	var hit world.Hit
-	for _, r := range rays {
-		if shadow && w.Sight(r, 1, 0) != world.Clear || !shadow && w.Intersect(r, math.Inf(1), 0, &hit) {
-			hits++
+// trace returns the number of rays that hit something.
+func (way way) trace(w *world.World, rays []world.Segment, shadow bool) (count int) {
+	defer func(avx2, avx512 bool) { simd.AVX2, simd.AVX512 = avx2, avx512 }(simd.AVX2, simd.AVX512)
+	simd.AVX2, simd.AVX512 = simd.AVX2 && way.avx2, simd.AVX512 && way.avx512
+	var hits [fan]world.Hit
+	var sights [fan]world.Sight
+	for rays := range slices.Chunk(rays, fan) {
+		switch {
+		case way.batches && shadow:
+			w.SightAll(rays, 0, sights[:])
+		case way.batches:
+			w.IntersectAll(rays, 0, hits[:])
+		case shadow:
+			for i, r := range rays {
+				sights[i] = w.Sight(r.Ray, r.TMax, 0)
+			}
+		default:
+			for i, r := range rays {
+				hits[i].Surface = nil
+				w.Intersect(r.Ray, r.TMax, 0, &hits[i])
+			}
+		}
+		for i := range rays {
+			if sights[i] != world.Clear || hits[i].Surface != nil {
+				count++
+			}
 		}
 	}
-	return hits
+	return count
 }
 
 // diffuseRays start far enough off their surfaces for Embree's float32.
-func diffuseRays(w *world.World, eye geom.Vec) (rays []geom.Ray) {
+func diffuseRays(w *world.World, eye geom.Vec) (rays []world.Segment) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	pair := func() geom.Vec2 { return geom.Vec2{X: rng.Float64(), Y: rng.Float64()} }
 	for len(rays) < rayCount {
@@ -103,26 +151,26 @@ func diffuseRays(w *world.World, eye geom.Vec) (rays []geom.Ray) {
 			normal := hit.Normal.Scale(-math.Copysign(1, hit.Normal.Dot(r.Dir)))
 			r.Origin = hit.Point.AddScaled(normal, 1e-5*hit.Point.MaxAbs())
 			r.Dir = sampling.About(normal, sampling.CosineHemisphere(pair()))
-			rays = append(rays, r)
+			rays = append(rays, world.Segment{Ray: r, TMax: math.Inf(1)})
 		}
 	}
 	rng.Shuffle(len(rays), func(i, j int) { rays[i], rays[j] = rays[j], rays[i] })
 	return rays[:rayCount]
 }
 
-// fastest runs the tasks in turn, so that they suffer other load alike, and returns each one's least CPU time.
-func fastest(tasks ...func()) []time.Duration {
-	least := make([]time.Duration, len(tasks))
+// fastest runs the tasks in turn, so that they suffer other load alike, and returns each one's least CPU time and its result.
+func fastest(tasks []func() int) (least []time.Duration, results []int) {
+	least, results = make([]time.Duration, len(tasks)), make([]int, len(tasks))
 	for round := range rounds {
 		for i, task := range tasks {
 			start := cpuTime()
-			task()
+			results[i] = task()
 			if took := cpuTime() - start; round == 0 || took < least[i] {
 				least[i] = took
 			}
 		}
 	}
-	return least
+	return least, results
 }
 
 func cpuTime() time.Duration {

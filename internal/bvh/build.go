@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"unsafe"
 
 	"irradia/internal/geom"
 	"irradia/internal/plumbing/parallel"
@@ -37,7 +38,25 @@ func Build(contents Contents) *Tree {
 	b.stackNeeded = b.layOut(&root)
 	b.onlyPackets = !slices.ContainsFunc(primitives, func(p primitive) bool { return p.source.kind() != packetKind })
 	b.packets, b.wides = fillPackets[float32](&b, b.inPackets), fillPackets[float64](&b, b.inWides)
+	b.locate()
 	return b.Tree
+}
+
+// locate fills in the addresses that a batch prefetches. Kinds that have nothing to fetch get the root's.
+func (t *Tree) locate() {
+	for kind := range t.starts {
+		t.starts[kind], _ = layout(t.nodes)
+	}
+	t.starts[nodeKind], t.strides[nodeKind] = layout(t.nodes)
+	t.starts[packetKind], t.strides[packetKind] = layout(t.packets)
+	t.starts[wideKind], t.strides[wideKind] = layout(t.wides)
+	t.starts[cubeKind], t.strides[cubeKind] = layout(t.solids)
+	t.starts[ballKind], t.strides[ballKind] = layout(t.solids)
+	t.starts[instanceKind], t.strides[instanceKind] = layout(t.instances)
+}
+
+func layout[T any](elements []T) (start, stride uintptr) {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(elements))), unsafe.Sizeof(elements[0])
 }
 
 // inParallel calls body for ranges that together make up [0, n).
@@ -249,6 +268,7 @@ func (b *builder) leaf(count int) ref {
 	case source.kind() == instanceKind:
 		from := &b.Instances[source.index()]
 		b.instances = append(b.instances, instance{from.Tree, from.ToLocal, uint32(from.Owner)})
+		b.innerStackNeeded = max(b.innerStackNeeded, from.Tree.stackNeeded)
 		return newRef(instanceKind, len(b.instances)-1)
 	case slices.ContainsFunc(primitives, func(p primitive) bool { return p.source.kind() == wideKind }):
 		b.inWides = append(b.inWides, place)

@@ -12,7 +12,7 @@ package bvh
 
 import "irradia/internal/geom"
 
-// Contents are the primitives of a tree. Each has an owner, a number below 2²⁹
+// Contents are the primitives of a tree. Each has an owner, a number below 2²⁸
 // by which the caller knows it.
 type Contents struct {
 	Items     []Item
@@ -53,8 +53,11 @@ type Tree struct {
 	loose     []Item // the infinite items
 	center    geom.Vec
 
-	onlyPackets bool
-	stackNeeded int // the most refs that can wait on a walk's stack
+	starts, strides [kinds]uintptr // the address of a ref is its kind's start, plus its index times the stride
+
+	onlyPackets      bool
+	stackNeeded      int // the most refs that can wait on a walk's stack
+	innerStackNeeded int // the most that an instance's tree needs
 }
 
 const (
@@ -102,8 +105,17 @@ const (
 	instanceKind
 	itemKind
 
-	kindBits     = 3
-	kindMask     = 1<<kindBits - 1
+	// These only name queues of a [Batch]: of the rays that start or leave an instance, whose item was
+	// visited, and that have crossed a packet or a solid.
+	outsideKind
+	visitedKind
+	packetHitKind
+	solidHitKind
+
+	kindBits     = 4
+	kinds        = 1 << kindBits
+	kindMask     = kinds - 1
+	root     ref = 0
 	done     ref = 1<<32 - 1 // lies at the bottom of a walk's stack
 	full     ref = done - 1  // the walk needs a larger stack
 )

@@ -111,12 +111,14 @@ func newJumble(rng *rand.Rand, faces, solids int) *jumble {
 func (j *jumble) search(tree *Tree, r geom.Ray, q Query, tMax float64) Query {
 	q.Tags = j.tags
 	q.Aim(r.Origin, r.Dir, 0, tMax)
-	tree.Search(&q, func(owner int) {
-		if t := crossBox(j.Items[owner-2-len(j.Solids)].Bounds, r); t < q.Limit {
-			q.Offer(t, owner, 0)
-		}
-	})
+	tree.Search(&q, func(owner int) { j.visit(&q, owner) })
 	return q
+}
+
+func (j *jumble) visit(q *Query, owner int) {
+	if t := crossBox(j.Items[owner-2-len(j.Solids)].Bounds, geom.Ray{Origin: q.Origin, Dir: q.Dir}); t < q.Limit {
+		q.Offer(t, owner, 0)
+	}
 }
 
 type crossing struct {

@@ -17,6 +17,8 @@ const Tie = 0x1p-41
 
 // A Query is a ray and the best hit so far. It may search several trees in turn.
 type Query struct {
+	view view
+
 	Origin, Dir geom.Vec // set by Aim
 
 	Tags   []uint32 // by owner
@@ -41,14 +43,14 @@ type Query struct {
 	lane       int        // within leaf
 	weights    [3]float64 // of b, of c, and of all three corners
 
-	top  int // entries on the stack; 0 before a walk
-	view view
+	top int // entries on the stack; 0 before a walk
 }
 
-// Aim starts a zero query on the hits with tMin < t < tMax.
+// Aim starts a query on the hits with tMin < t < tMax.
 // In a tree with solids, tMin must not be negative.
 func (q *Query) Aim(origin, dir geom.Vec, tMin, tMax float64) {
 	q.Origin, q.Dir, q.tMin, q.tMax, q.Limit, q.T = origin, dir, tMin, tMax, tMax, math.Inf(1)
+	q.Blocked, q.Veils = false, 0
 }
 
 // Found reports whether there is a nearest hit.
@@ -105,6 +107,11 @@ func (t *Tree) Search(q *Query, visit func(owner int)) {
 	for i := 0; i < len(t.loose) && !q.Blocked; i++ {
 		visit(t.loose[i].Owner)
 	}
+	t.describe(q)
+}
+
+// describe sets Normal and At, if the walk has found a nearer triangle.
+func (t *Tree) describe(q *Query) {
 	switch q.leaf.kind() {
 	case packetKind:
 		if q.within != 0 {

@@ -35,7 +35,7 @@ type primitive struct {
 	face   int32 // of a triangle
 }
 
-var loads = [kindMask + 1]int{cubeKind: lanes, ballKind: lanes, packetKind: 1, wideKind: 1, instanceKind: lanes, itemKind: lanes}
+var loads = [kinds]int{cubeKind: lanes, ballKind: lanes, packetKind: 1, wideKind: 1, instanceKind: lanes, itemKind: lanes}
 
 // load is the number of lanes that p takes up: only triangles share a leaf.
 func (p *primitive) load() int {

@@ -6,6 +6,8 @@ import (
 	"irradia/internal/geom"
 )
 
+const minusInf = 0xff800000 // as a float32
+
 // advance starts or continues a walk, until it comes to an item, is done, or
 // finds the stack full. The first half of stack holds refs, and the second the
 // bits of the float32 distances at which the ray enters them.
@@ -15,8 +17,7 @@ func (t *Tree) advance(q *Query, stack []uint32) ref {
 		if !q.prepare(t, q.Origin, q.Dir) {
 			return done
 		}
-		const minusInf = 0xff800000
-		refs[0], refs[1], entries[0], entries[1], q.top = uint32(done), uint32(newRef(nodeKind, 0)), minusInf, minusInf, 2
+		refs[0], refs[1], entries[0], entries[1], q.top = uint32(done), uint32(root), minusInf, minusInf, 2
 	}
 	for !q.Blocked {
 		q.top--

@@ -6,3 +6,11 @@ package bvh
 //
 //go:noescape
 func advanceAVX2(t *Tree, q *Query, stack []uint32) ref
+
+// advanceAllAVX2 serves the queues of b, until each ray has come to an item or is done.
+//
+//go:noescape
+func advanceAllAVX2(t *Tree, b *Batch, half int)
+
+//go:noescape
+func advanceAllAVX512(t *Tree, b *Batch, half int)

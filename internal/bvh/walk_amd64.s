@@ -405,7 +405,7 @@ TEXT ·advanceAVX2(SB), $1736-44
 	MOVL         DI, Query_view+view_orderShift+0(AX)
 	MOVQ         Tree_packets+8(SI), DI
 	ADDQ         Tree_wides+8(SI), DI
-	JZ           enter
+	JZ           prepared
 	MOVQ         $0x7ffffffffffffffc, SI
 	MOVQ         SI, R8
 	ANDQ         Query_Dir+0(AX), R8
@@ -444,6 +444,7 @@ TEXT ·advanceAVX2(SB), $1736-44
 	VMOVSD       Query_Origin+0(AX)(R8*8), X1
 	VMOVSD       X1, Query_view+view_origin+16(AX)
 
+prepared:
 enter:
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_nodes+0(SI), SI
@@ -471,7 +472,7 @@ enter:
 node:
 	CMPQ         CX, 8(SP)
 	JHI          full
-	SHLQ         $0x05, BX
+	SHLQ         $0x04, BX
 	ADDQ         SI, BX
 	VSUBPS       (BX)(DI*1), Y0, Y11
 	VMULPS       Y2, Y11, Y11
@@ -514,14 +515,14 @@ node:
 	LEAQ         -4(CX)(R13*4), CX
 	MOVL         -4(CX), R13
 	XORL         R14, R14
-	TESTB        $0x07, R13
+	TESTB        $0x0f, R13
 	CMOVLNE      R14, R13
-	SHLQ         $0x05, R13
+	SHLQ         $0x04, R13
 	PREFETCHT0   (SI)(R13*1)
 	PREFETCHT0   64(SI)(R13*1)
 	PREFETCHT0   128(SI)(R13*1)
 	PREFETCHT0   192(SI)(R13*1)
-	TESTB        $0x07, BL
+	TESTB        $0x0f, BL
 	JZ           node
 	JMP          leaf
 
@@ -531,7 +532,7 @@ pop:
 	VUCOMISS 4(SP), X11
 	JHI      pop
 	MOVL     (CX), BX
-	TESTB    $0x07, BL
+	TESTB    $0x0f, BL
 	JZ       node
 	JMP      leaf
 
@@ -541,12 +542,12 @@ resume:
 	VUCOMISS 4(SP), X0
 	JHI      resume
 	MOVL     (CX), BX
-	TESTB    $0x07, BL
+	TESTB    $0x0f, BL
 	JZ       enter
 
 leaf:
 	MOVL BX, SI
-	ANDL $0x07, SI
+	ANDL $0x0f, SI
 	CMPL SI, $0x02
 	JEQ  packet
 	JCS  cube
@@ -578,71 +579,76 @@ full:
 	JMP  return
 
 cube:
-	SHRQ         $0x03, BX
+	SHRQ         $0x04, BX
 	IMUL3Q       $0x00000088, BX, BX
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_solids+0(SI), SI
 	ADDQ         SI, BX
-	VBROADCASTSD Query_Dir+0(AX), Y0
-	VMULPD       solid_columns+0(BX), Y0, Y0
-	VBROADCASTSD Query_Dir+8(AX), Y1
-	VMULPD       solid_columns+32(BX), Y1, Y1
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VBROADCASTSD Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD Query_Dir+16(AX), Y1
-	VMULPD       solid_columns+64(BX), Y1, Y1
-	VADDPD       Y0, Y1, Y0
-	VADDPD       leastDir<>+0(SB), Y0, Y0
-	VBROADCASTSD Query_Origin+0(AX), Y1
-	VMULPD       solid_columns+0(BX), Y1, Y1
-	VBROADCASTSD Query_Origin+8(AX), Y2
-	VMULPD       solid_columns+32(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VBROADCASTSD Query_Origin+16(AX), Y2
-	VMULPD       solid_columns+64(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VADDPD       solid_columns+96(BX), Y1, Y1
-	VMOVUPD      one<>+0(SB), Y2
-	VDIVPD       Y0, Y2, Y2
-	VANDPD       sign<>+0(SB), Y0, Y3
-	VXORPD       Y1, Y3, Y3
-	VCMPPD       $0x1e, one<>+0(SB), Y3, Y3
-	VTESTPD      Y3, Y3
-	JNZ          resume
-	VMOVUPD      minusOne<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMULPD       Y2, Y3, Y3
-	VMOVUPD      one<>+0(SB), Y4
-	VSUBPD       Y1, Y4, Y1
+	VBROADCASTSD Query_Origin+16(AX), Y1
 	VMULPD       Y2, Y1, Y1
-	VMINPD       Y3, Y1, Y2
-	VMAXPD       Y3, Y1, Y1
-	VPERMILPD    $0x05, Y2, Y3
-	VMAXPD       Y2, Y3, Y3
-	VPERMPD      $0x4e, Y3, Y4
-	VMAXPD       Y3, Y4, Y3
-	VPERMILPD    $0x05, Y1, Y4
-	VMINPD       Y1, Y4, Y4
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMOVUPD      one<>+0(SB), Y1
+	VDIVPD       Y3, Y1, Y1
+	VANDPD       sign<>+0(SB), Y3, Y2
+	VXORPD       Y0, Y2, Y2
+	VCMPPD       $0x1e, one<>+0(SB), Y2, Y2
+	VTESTPD      Y2, Y2
+	JNZ          resume
+	VMOVUPD      minusOne<>+0(SB), Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      one<>+0(SB), Y4
+	VSUBPD       Y0, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMINPD       Y2, Y0, Y1
+	VMAXPD       Y2, Y0, Y0
+	VPERMILPD    $0x05, Y1, Y2
+	VMAXPD       Y1, Y2, Y2
+	VPERMPD      $0x4e, Y2, Y4
+	VMAXPD       Y2, Y4, Y2
+	VPERMILPD    $0x05, Y0, Y4
+	VMINPD       Y0, Y4, Y4
 	VPERMPD      $0x4e, Y4, Y5
 	VMINPD       Y4, Y5, Y4
 	VBROADCASTSD Query_tMin+0(AX), Y5
-	VCMPPD       $0x12, Y5, Y3, Y6
-	VBLENDVPD    Y6, Y4, Y3, Y7
-	VCMPPD       $0x1e, Y5, Y4, Y5
-	VBROADCASTSD Query_Limit+0(AX), Y8
-	VCMPPD       $0x11, Y8, Y7, Y8
-	VANDPD       Y5, Y8, Y5
-	VCMPPD       $0x12, Y4, Y3, Y3
-	VTESTPD      Y3, Y5
+	VCMPPD       $0x12, Y5, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y6
+	VCMPPD       $0x12, Y4, Y2, Y2
+	VBROADCASTSD Query_tMin+0(AX), Y4
+	VCMPPD       $0x1e, Y4, Y6, Y4
+	VBROADCASTSD Query_Limit+0(AX), Y7
+	VCMPPD       $0x11, Y7, Y6, Y7
+	VANDPD       Y4, Y7, Y4
+	VANDPD       Y2, Y4, Y2
+	VTESTPD      Y2, Y2
 	JZ           resume
-	VBLENDVPD    Y6, Y1, Y2, Y1
-	VCMPPD       $0x00, Y7, Y1, Y1
-	VMOVMSKPD    Y1, SI
+	MOVL         solid_owner+0(BX), BX
+	VBLENDVPD    Y5, Y0, Y1, Y0
+	VCMPPD       $0x00, Y6, Y0, Y0
+	VMOVMSKPD    Y0, SI
 	TZCNTL       SI, SI
-	VXORPD       Y6, Y0, Y0
+	VXORPD       Y5, Y3, Y0
 	VMOVMSKPD    Y0, DI
 	BTL          SI, DI
 	ADCL         SI, SI
-	MOVL         solid_owner+0(BX), BX
 	MOVQ         Query_Tags+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	TESTL        DI, Query_Hidden+0(AX)
@@ -659,10 +665,10 @@ cube_nearest:
 	ORQ      DI, BX
 	SHLQ     $0x20, BX
 	ORQ      SI, BX
-	VANDPD   magnitude<>+0(SB), X7, X0
+	VANDPD   magnitude<>+0(SB), X6, X0
 	VMULSD   tie<>+0(SB), X0, X0
 	VADDSD   Query_Slack+0(AX), X0, X0
-	VADDSD   X7, X0, X0
+	VADDSD   X6, X0, X0
 	VUCOMISD Query_T+0(AX), X0
 	JCS      cube_accept
 	CMPQ     BX, Query_key+0(AX)
@@ -673,78 +679,85 @@ cube_accept:
 	VMOVSD    X0, Query_Limit+0(AX)
 	VCVTSD2SS X0, X0, X0
 	VMOVSS    X0, 4(SP)
-	VMOVSD    X7, Query_T+0(AX)
+	VMOVSD    X6, Query_T+0(AX)
 	MOVQ      BX, Query_key+0(AX)
 	MOVL      $0x00000000, Query_leaf+0(AX)
 	JMP       resume
 
 ball:
-	SHRQ         $0x03, BX
+	SHRQ         $0x04, BX
 	IMUL3Q       $0x00000088, BX, BX
 	MOVQ         t+0(FP), SI
 	MOVQ         Tree_solids+0(SI), SI
 	ADDQ         SI, BX
-	VBROADCASTSD Query_Dir+0(AX), Y0
-	VMULPD       solid_columns+0(BX), Y0, Y0
-	VBROADCASTSD Query_Dir+8(AX), Y1
-	VMULPD       solid_columns+32(BX), Y1, Y1
-	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD Query_Dir+16(AX), Y1
-	VMULPD       solid_columns+64(BX), Y1, Y1
-	VADDPD       Y0, Y1, Y0
-	VADDPD       leastDir<>+0(SB), Y0, Y0
-	VBROADCASTSD Query_Origin+0(AX), Y1
-	VMULPD       solid_columns+0(BX), Y1, Y1
-	VBROADCASTSD Query_Origin+8(AX), Y2
-	VMULPD       solid_columns+32(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VBROADCASTSD Query_Origin+16(AX), Y2
-	VMULPD       solid_columns+64(BX), Y2, Y2
-	VADDPD       Y1, Y2, Y1
-	VADDPD       solid_columns+96(BX), Y1, Y1
-	VMULPD       Y0, Y0, Y2
-	VPERMPD      $0x00, Y2, Y3
-	VPERMPD      $0x55, Y2, Y4
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
 	VADDPD       Y3, Y4, Y3
-	VPERMPD      $0xaa, Y2, Y2
-	VADDPD       Y3, Y2, Y2
-	VMOVUPD      one<>+0(SB), Y3
-	VDIVPD       Y2, Y3, Y2
-	VMULPD       Y1, Y0, Y3
-	VPERMPD      $0x00, Y3, Y4
-	VPERMPD      $0x55, Y3, Y5
+	VBROADCASTSD Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD Query_Origin+16(AX), Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMULPD       Y3, Y3, Y1
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y4
+	VADDPD       Y2, Y4, Y2
+	VPERMPD      $0xaa, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y3, Y2
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
 	VADDPD       Y4, Y5, Y4
-	VPERMPD      $0xaa, Y3, Y3
-	VADDPD       Y4, Y3, Y3
+	VPERMPD      $0xaa, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y2, Y1, Y2
 	VMULPD       Y3, Y2, Y3
-	VMULPD       Y0, Y3, Y0
-	VSUBPD       Y0, Y1, Y0
+	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y0
-	VPERMPD      $0x00, Y0, Y1
+	VPERMPD      $0x00, Y0, Y3
 	VPERMPD      $0x55, Y0, Y4
-	VADDPD       Y1, Y4, Y1
+	VADDPD       Y3, Y4, Y3
 	VPERMPD      $0xaa, Y0, Y0
-	VADDPD       Y1, Y0, Y0
-	VMOVUPD      one<>+0(SB), Y1
-	VSUBPD       Y0, Y1, Y0
-	VUCOMISD     zero<>+0(SB), X0
-	JLS          resume
-	VMULPD       Y0, Y2, Y0
+	VADDPD       Y3, Y0, Y0
+	VMOVUPD      one<>+0(SB), Y3
+	VSUBPD       Y0, Y3, Y0
+	VCMPPD       $0x1e, zero<>+0(SB), Y0, Y3
+	VTESTPD      Y3, Y3
+	JZ           resume
+	VMULPD       Y0, Y1, Y0
 	VSQRTPD      Y0, Y0
 	VMOVUPD      zero<>+0(SB), Y1
-	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y2, Y1, Y1
 	VSUBPD       Y0, Y1, Y1
-	VSUBPD       Y3, Y0, Y0
+	VSUBPD       Y2, Y0, Y0
 	VBROADCASTSD Query_tMin+0(AX), Y2
-	VCMPPD       $0x12, Y2, Y1, Y3
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VCMPPD       $0x1e, Y2, Y0, Y1
+	VCMPPD       $0x12, Y2, Y1, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
+	VBROADCASTSD Query_tMin+0(AX), Y1
+	VCMPPD       $0x1e, Y1, Y0, Y1
 	VBROADCASTSD Query_Limit+0(AX), Y2
 	VCMPPD       $0x11, Y2, Y0, Y2
-	VTESTPD      Y1, Y2
+	VANDPD       Y1, Y2, Y1
+	VANDPD       Y3, Y1, Y1
+	VTESTPD      Y1, Y1
 	JZ           resume
-	MOVL         $0x00000000, SI
 	MOVL         solid_owner+0(BX), BX
+	MOVL         $0x00000000, SI
 	MOVQ         Query_Tags+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	TESTL        DI, Query_Hidden+0(AX)
@@ -782,7 +795,7 @@ ball_accept:
 
 packet:
 	MOVQ         BX, SI
-	SHRQ         $0x03, SI
+	SHRQ         $0x04, SI
 	IMUL3Q       $0x000000b0, SI, SI
 	MOVQ         t+0(FP), DI
 	MOVQ         Tree_packets+0(DI), DI
@@ -853,14 +866,14 @@ packet:
 	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
-	VBROADCASTSD Query_tMin+0(AX), Y3
-	VCMPPD       $0x1e, Y3, Y2, Y3
-	VANDPD       Y4, Y3, Y3
-	VMOVMSKPD    Y3, DI
 	VMOVUPD      Y0, 48(SP)
 	VMOVUPD      Y1, 80(SP)
 	VMOVUPD      Y6, 112(SP)
 	VMOVUPD      Y2, 144(SP)
+	VBROADCASTSD Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VANDPD       Y4, Y0, Y0
+	VMOVMSKPD    Y0, DI
 
 packets_lane:
 	TZCNTL   DI, R8
@@ -869,40 +882,40 @@ packets_lane:
 	VMOVSD   144(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      packets_lane
-	MOVL     160(SI)(R8*4), R9
-	MOVL     144(SI)(R8*4), R10
+	MOVL     144(SI)(R8*4), R9
+	MOVL     160(SI)(R8*4), R10
 	MOVQ     Query_Tags+0(AX), R11
-	MOVL     (R11)(R10*4), R11
+	MOVL     (R11)(R9*4), R11
 	TESTL    R11, Query_Hidden+0(AX)
 	JNZ      packets_lane
 	ANDL     $0x80000000, R11
 	CMPB     Query_Any+0(AX), $0x00
-	JEQ      packets_nearest
+	JEQ      packets_lane_nearest
 	TESTL    R11, R11
 	JZ       blocked
 	INCQ     Query_Veils+0(AX)
 	JMP      packets_lane
 
-packets_nearest:
-	ORQ      R11, R10
-	SHLQ     $0x20, R10
-	ORQ      R9, R10
+packets_lane_nearest:
+	ORQ      R11, R9
+	SHLQ     $0x20, R9
+	ORQ      R10, R9
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   Query_Slack+0(AX), X1, X1
 	VADDSD   X0, X1, X1
 	VUCOMISD Query_T+0(AX), X1
-	JCS      packets_accept
-	CMPQ     R10, Query_key+0(AX)
+	JCS      packets_lane_accept
+	CMPQ     R9, Query_key+0(AX)
 	JHI      packets_lane
 
-packets_accept:
+packets_lane_accept:
 	VMINSD    Query_tMax+0(AX), X1, X1
 	VMOVSD    X1, Query_Limit+0(AX)
 	VCVTSD2SS X1, X1, X1
 	VMOVSS    X1, 4(SP)
 	VMOVSD    X0, Query_T+0(AX)
-	MOVQ      R10, Query_key+0(AX)
+	MOVQ      R9, Query_key+0(AX)
 	MOVL      BX, Query_leaf+0(AX)
 	MOVL      $0x00000000, Query_within+0(AX)
 	MOVQ      R8, Query_lane+0(AX)
@@ -916,7 +929,7 @@ packets_accept:
 
 wide:
 	MOVQ         BX, SI
-	SHRQ         $0x03, SI
+	SHRQ         $0x04, SI
 	IMUL3Q       $0x00000140, SI, SI
 	MOVQ         t+0(FP), DI
 	MOVQ         Tree_wides+0(DI), DI
@@ -987,14 +1000,14 @@ wide:
 	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
-	VBROADCASTSD Query_tMin+0(AX), Y3
-	VCMPPD       $0x1e, Y3, Y2, Y3
-	VANDPD       Y4, Y3, Y3
-	VMOVMSKPD    Y3, DI
 	VMOVUPD      Y0, 176(SP)
 	VMOVUPD      Y1, 208(SP)
 	VMOVUPD      Y6, 240(SP)
 	VMOVUPD      Y2, 272(SP)
+	VBROADCASTSD Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VANDPD       Y4, Y0, Y0
+	VMOVMSKPD    Y0, DI
 
 wides_lane:
 	TZCNTL   DI, R8
@@ -1003,40 +1016,40 @@ wides_lane:
 	VMOVSD   272(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      wides_lane
-	MOVL     304(SI)(R8*4), R9
-	MOVL     288(SI)(R8*4), R10
+	MOVL     288(SI)(R8*4), R9
+	MOVL     304(SI)(R8*4), R10
 	MOVQ     Query_Tags+0(AX), R11
-	MOVL     (R11)(R10*4), R11
+	MOVL     (R11)(R9*4), R11
 	TESTL    R11, Query_Hidden+0(AX)
 	JNZ      wides_lane
 	ANDL     $0x80000000, R11
 	CMPB     Query_Any+0(AX), $0x00
-	JEQ      wides_nearest
+	JEQ      wides_lane_nearest
 	TESTL    R11, R11
 	JZ       blocked
 	INCQ     Query_Veils+0(AX)
 	JMP      wides_lane
 
-wides_nearest:
-	ORQ      R11, R10
-	SHLQ     $0x20, R10
-	ORQ      R9, R10
+wides_lane_nearest:
+	ORQ      R11, R9
+	SHLQ     $0x20, R9
+	ORQ      R10, R9
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   Query_Slack+0(AX), X1, X1
 	VADDSD   X0, X1, X1
 	VUCOMISD Query_T+0(AX), X1
-	JCS      wides_accept
-	CMPQ     R10, Query_key+0(AX)
+	JCS      wides_lane_accept
+	CMPQ     R9, Query_key+0(AX)
 	JHI      wides_lane
 
-wides_accept:
+wides_lane_accept:
 	VMINSD    Query_tMax+0(AX), X1, X1
 	VMOVSD    X1, Query_Limit+0(AX)
 	VCVTSD2SS X1, X1, X1
 	VMOVSS    X1, 4(SP)
 	VMOVSD    X0, Query_T+0(AX)
-	MOVQ      R10, Query_key+0(AX)
+	MOVQ      R9, Query_key+0(AX)
 	MOVL      BX, Query_leaf+0(AX)
 	MOVL      $0x00000000, Query_within+0(AX)
 	MOVQ      R8, Query_lane+0(AX)
@@ -1050,7 +1063,7 @@ wides_accept:
 
 instance:
 	MOVQ         BX, SI
-	SHRQ         $0x03, SI
+	SHRQ         $0x04, SI
 	IMUL3Q       $0x00000018, SI, SI
 	MOVQ         t+0(FP), DI
 	MOVQ         Tree_instances+0(DI), DI
@@ -1063,10 +1076,10 @@ instance:
 	SARL         $0x1f, R8
 	TESTL        R8, Query_Veils+0(AX)
 	JNZ          resume
-	MOVL         BX, 304(SP)
-	MOVL         DI, 312(SP)
+	MOVL         BX, 312(SP)
+	MOVL         DI, 320(SP)
 	MOVQ         instance_tree+0(SI), BX
-	MOVQ         BX, 320(SP)
+	MOVQ         BX, 304(SP)
 	MOVQ         instance_toLocal+0(SI), BX
 	VBROADCASTSD 88(BX), Y0
 	VBROADCASTSD 72(BX), Y1
@@ -1112,7 +1125,7 @@ instance:
 	MOVL         $0xff800000, (CX)(DX*1)
 	ADDQ         $0x04, CX
 	XORL         BX, BX
-	MOVQ         320(SP), SI
+	MOVQ         304(SP), SI
 	VBROADCASTSD Tree_center+16(SI), Y2
 	VBROADCASTSD Tree_center+0(SI), Y3
 	VBLENDPD     $0x01, Y3, Y2, Y2
@@ -1157,7 +1170,7 @@ instance:
 	MOVL         DI, Query_view+view_orderShift+0(AX)
 	MOVQ         Tree_packets+8(SI), DI
 	ADDQ         Tree_wides+8(SI), DI
-	JZ           inner_enter
+	JZ           inner_prepared
 	MOVQ         $0x7ffffffffffffffc, SI
 	MOVQ         SI, R8
 	ANDQ         360(SP), R8
@@ -1196,8 +1209,9 @@ instance:
 	VMOVSD       328(SP)(R8*8), X1
 	VMOVSD       X1, Query_view+view_origin+16(AX)
 
+inner_prepared:
 inner_enter:
-	MOVQ         320(SP), SI
+	MOVQ         304(SP), SI
 	MOVQ         Tree_nodes+0(SI), SI
 	VBROADCASTSS Query_view+view_nearOrigin+0(AX), Y0
 	VBROADCASTSS Query_view+view_farOrigin+0(AX), Y1
@@ -1221,7 +1235,7 @@ inner_enter:
 	VBROADCASTSS 4(SP), Y10
 
 inner_node:
-	SHLQ         $0x05, BX
+	SHLQ         $0x04, BX
 	ADDQ         SI, BX
 	VSUBPS       (BX)(DI*1), Y0, Y11
 	VMULPS       Y2, Y11, Y11
@@ -1264,14 +1278,14 @@ inner_node:
 	LEAQ         -4(CX)(R13*4), CX
 	MOVL         -4(CX), R13
 	XORL         R14, R14
-	TESTB        $0x07, R13
+	TESTB        $0x0f, R13
 	CMOVLNE      R14, R13
-	SHLQ         $0x05, R13
+	SHLQ         $0x04, R13
 	PREFETCHT0   (SI)(R13*1)
 	PREFETCHT0   64(SI)(R13*1)
 	PREFETCHT0   128(SI)(R13*1)
 	PREFETCHT0   192(SI)(R13*1)
-	TESTB        $0x07, BL
+	TESTB        $0x0f, BL
 	JZ           inner_node
 	JMP          inner_leaf
 
@@ -1281,7 +1295,7 @@ inner_pop:
 	VUCOMISS 4(SP), X11
 	JHI      inner_pop
 	MOVL     (CX), BX
-	TESTB    $0x07, BL
+	TESTB    $0x0f, BL
 	JZ       inner_node
 	JMP      inner_leaf
 
@@ -1291,16 +1305,16 @@ inner_resume:
 	VUCOMISS 4(SP), X0
 	JHI      inner_resume
 	MOVL     (CX), BX
-	TESTB    $0x07, BL
+	TESTB    $0x0f, BL
 	JZ       inner_enter
 
 inner_leaf:
 	CMPL         BX, $0xffffffff
 	JEQ          inner_done
 	MOVQ         BX, SI
-	SHRQ         $0x03, SI
+	SHRQ         $0x04, SI
 	IMUL3Q       $0x000000b0, SI, SI
-	MOVQ         320(SP), DI
+	MOVQ         304(SP), DI
 	MOVQ         Tree_packets+0(DI), DI
 	ADDQ         DI, SI
 	VBROADCASTSD Query_view+view_origin+0(AX), Y0
@@ -1369,14 +1383,14 @@ inner_leaf:
 	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
-	VBROADCASTSD Query_tMin+0(AX), Y3
-	VCMPPD       $0x1e, Y3, Y2, Y3
-	VANDPD       Y4, Y3, Y3
-	VMOVMSKPD    Y3, DI
 	VMOVUPD      Y0, 1608(SP)
 	VMOVUPD      Y1, 1640(SP)
 	VMOVUPD      Y6, 1672(SP)
 	VMOVUPD      Y2, 1704(SP)
+	VBROADCASTSD Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VANDPD       Y4, Y0, Y0
+	VMOVMSKPD    Y0, DI
 
 inner_packets_lane:
 	TZCNTL   DI, R8
@@ -1385,43 +1399,45 @@ inner_packets_lane:
 	VMOVSD   1704(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      inner_packets_lane
-	MOVL     160(SI)(R8*4), R9
-	MOVL     312(SP), R10
+	MOVL     144(SI)(R8*4), R9
+	MOVL     160(SI)(R8*4), R10
+	CMPL     312(SP), $0x00
+	CMOVLNE  320(SP), R9
 	MOVQ     Query_Tags+0(AX), R11
-	MOVL     (R11)(R10*4), R11
+	MOVL     (R11)(R9*4), R11
 	TESTL    R11, Query_Hidden+0(AX)
 	JNZ      inner_packets_lane
 	ANDL     $0x80000000, R11
 	CMPB     Query_Any+0(AX), $0x00
-	JEQ      inner_packets_nearest
+	JEQ      inner_packets_lane_nearest
 	TESTL    R11, R11
 	JZ       inner_blocked
 	INCQ     Query_Veils+0(AX)
 	JMP      inner_packets_lane
 
-inner_packets_nearest:
-	ORQ      R11, R10
-	SHLQ     $0x20, R10
-	ORQ      R9, R10
+inner_packets_lane_nearest:
+	ORQ      R11, R9
+	SHLQ     $0x20, R9
+	ORQ      R10, R9
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   Query_Slack+0(AX), X1, X1
 	VADDSD   X0, X1, X1
 	VUCOMISD Query_T+0(AX), X1
-	JCS      inner_packets_accept
-	CMPQ     R10, Query_key+0(AX)
+	JCS      inner_packets_lane_accept
+	CMPQ     R9, Query_key+0(AX)
 	JHI      inner_packets_lane
 
-inner_packets_accept:
+inner_packets_lane_accept:
 	VMINSD    Query_tMax+0(AX), X1, X1
 	VMOVSD    X1, Query_Limit+0(AX)
 	VCVTSD2SS X1, X1, X1
 	VMOVSS    X1, 4(SP)
 	VMOVSD    X0, Query_T+0(AX)
-	MOVQ      R10, Query_key+0(AX)
+	MOVQ      R9, Query_key+0(AX)
 	MOVL      BX, Query_leaf+0(AX)
-	MOVL      304(SP), R9
-	MOVL      R9, Query_within+0(AX)
+	MOVL      312(SP), R10
+	MOVL      R10, Query_within+0(AX)
 	MOVQ      R8, Query_lane+0(AX)
 	VMOVSD    1608(SP)(R8*8), X0
 	VMOVSD    X0, Query_weights+0(AX)
@@ -1450,3 +1466,2620 @@ inner_done:
 	CMPB    Query_Blocked+0(AX), $0x00
 	JEQ     resume
 	JMP     done
+
+// func advanceAllAVX2(t *byte, b *byte, half int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·advanceAllAVX2(SB), $152-24
+	MOVQ b+8(FP), SI
+	MOVQ half+16(FP), DX
+
+round:
+	MOVB $0x00, (SP)
+	MOVQ Batch_ends+56(SI), DI
+	CMPQ DI, $0x00001c00
+	JEQ  outside_served
+	MOVQ DI, 8(SP)
+	MOVL $0x00001c00, DI
+	MOVQ DI, Batch_ends+56(SI)
+	MOVB $0x01, (SP)
+
+outside_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         t+0(FP), BX
+	MOVQ         BX, walk_tree+0(AX)
+	MOVL         $0x00000000, walk_instance+0(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+0(AX)
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y0
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
+	VBLENDPD     $0x01, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y1
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y2
+	VBLENDPD     $0x01, Y2, Y1, Y1
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	MOVQ         walk_tree+0(AX), BX
+	VBROADCASTSD Tree_center+16(BX), Y2
+	VBROADCASTSD Tree_center+0(BX), Y3
+	VBLENDPD     $0x01, Y3, Y2, Y2
+	VBROADCASTSD Tree_center+8(BX), Y3
+	VBLENDPD     $0x02, Y3, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VANDPD       magnitude<>+0(SB), Y0, Y2
+	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
+	VANDPD       magnitude<>+0(SB), Y1, Y4
+	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VTESTPD      sign<>+0(SB), Y3
+	JCC          outside_done
+	VANDPD       sign<>+0(SB), Y1, Y3
+	VMULPD       padding<>+0(SB), Y2, Y2
+	VORPD        Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      minusOnes32<>+0(SB), X2
+	VDIVPS       X0, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X0, X0
+	VPSLLD       $0x05, X0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R8
+	ANDL         $0x07, R8
+	IMUL3L       $0x03, R8, R8
+	MOVL         $0x00000018, R9
+	CMPB         walk_Query+Query_Any+0(AX), $0x00
+	CMOVLNE      R9, R8
+	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R8
+	ADDQ         Tree_wides+8(BX), R8
+	JZ           outside_prepared
+	MOVQ         $0x7ffffffffffffffc, BX
+	MOVQ         BX, R9
+	ANDQ         walk_Query+Query_Dir+0(AX), R9
+	MOVQ         BX, R8
+	ANDQ         walk_Query+Query_Dir+8(AX), R8
+	ORQ          $0x01, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	MOVQ         BX, R8
+	ANDQ         walk_Query+Query_Dir+16(AX), R8
+	ORQ          $0x02, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	ANDQ         $0x03, R9
+	LEAQ         (R9)(R9*1), BX
+	MOVQ         $0x00000009, R8
+	SHRXQ        BX, R8, R8
+	ANDQ         $0x03, R8
+	MOVQ         R8, BX
+	XORQ         R9, BX
+	XORQ         $0x03, BX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       walk_Query+Query_Dir+0(AX)(R9*8), X0, X0
+	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
+	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(R8*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
+	VMULSD       walk_Query+Query_Dir+0(AX)(R8*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
+	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(BX*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
+	VMULSD       walk_Query+Query_Dir+0(AX)(BX*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
+	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(R9*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+
+outside_prepared:
+	SUBQ $0x04, CX
+	MOVL (CX), BX
+	JMP  outside_stepped
+
+outside_done:
+	MOVL $0xffffffff, BX
+
+outside_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 8(SP)
+	JNE        outside_turn
+	MOVL       $0x00001c00, DI
+
+outside_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 8(SP)
+	JNE  outside_route
+
+outside_served:
+	MOVQ Batch_ends+64(SI), DI
+	CMPQ DI, $0x00002000
+	JEQ  visited_served
+	MOVQ DI, 16(SP)
+	MOVL $0x00002000, DI
+	MOVQ DI, Batch_ends+64(SI)
+	MOVB $0x01, (SP)
+
+visited_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+visited_cull:
+	MOVL       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	VMOVUPS    (BX), Y1
+	VMOVUPS    (BX)(DX*1), Y2
+	VCMPPS     $0x12, Y0, Y2, Y3
+	VMOVMSKPS  Y3, R10
+	BZHIQ      R9, R10, R10
+	LEAQ       compactions<>+0(SB), R9
+	VPMOVZXBD  (R9)(R10*8), Y3
+	VPERMD     Y1, Y3, Y1
+	VPERMPS    Y2, Y3, Y2
+	VMOVDQU    Y1, (CX)
+	VMOVUPS    Y2, (CX)(DX*1)
+	POPCNTL    R10, R10
+	LEAQ       (CX)(R10*4), CX
+	ADDQ       $0x20, BX
+	SUBQ       $0x08, R8
+	JGT        visited_cull
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 16(SP)
+	JNE        visited_turn
+	MOVL       $0x00002000, DI
+
+visited_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 16(SP)
+	JNE  visited_route
+
+visited_served:
+	MOVQ Batch_ends+40(SI), DI
+	CMPQ DI, $0x00001400
+	JEQ  instance_served
+	MOVQ DI, 24(SP)
+	MOVL $0x00001400, DI
+	MOVQ DI, Batch_ends+40(SI)
+	MOVB $0x01, (SP)
+
+instance_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x00000018, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_instances+0(R9), R9
+	ADDQ         R9, R8
+	MOVL         instance_owner+0(R8), R9
+	MOVQ         walk_Query+Query_Tags+0(AX), R10
+	MOVL         (R10)(R9*4), R10
+	TESTL        R10, walk_Query+Query_Hidden+0(AX)
+	JNZ          instance_resume
+	SARL         $0x1f, R10
+	TESTL        R10, walk_Query+Query_Veils+0(AX)
+	JNZ          instance_resume
+	MOVL         BX, walk_instance+0(AX)
+	MOVL         R9, walk_owner+0(AX)
+	MOVQ         instance_tree+0(R8), BX
+	MOVQ         BX, walk_tree+0(AX)
+	MOVL         $0x00000007, (CX)
+	MOVL         $0xff800000, (CX)(DX*1)
+	ADDQ         $0x04, CX
+	MOVQ         instance_toLocal+0(R8), BX
+	VBROADCASTSD 88(BX), Y0
+	VBROADCASTSD 72(BX), Y1
+	VBLENDPD     $0x01, Y1, Y0, Y0
+	VBROADCASTSD 80(BX), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
+	VMULPD       (BX), Y1, Y1
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y2
+	VMULPD       24(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y2
+	VMULPD       48(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VPERMPD      $0xa4, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y1
+	VMULPD       (BX), Y1, Y1
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
+	VMULPD       24(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y2
+	VMULPD       48(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VPERMPD      $0xa4, Y1, Y1
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y1, 64(SP)
+	MOVQ         walk_tree+0(AX), BX
+	VBROADCASTSD Tree_center+16(BX), Y2
+	VBROADCASTSD Tree_center+0(BX), Y3
+	VBLENDPD     $0x01, Y3, Y2, Y2
+	VBROADCASTSD Tree_center+8(BX), Y3
+	VBLENDPD     $0x02, Y3, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VANDPD       magnitude<>+0(SB), Y0, Y2
+	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
+	VANDPD       magnitude<>+0(SB), Y1, Y4
+	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VTESTPD      sign<>+0(SB), Y3
+	JCC          instance_done
+	VANDPD       sign<>+0(SB), Y1, Y3
+	VMULPD       padding<>+0(SB), Y2, Y2
+	VORPD        Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      minusOnes32<>+0(SB), X2
+	VDIVPS       X0, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X0, X0
+	VPSLLD       $0x05, X0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R8
+	ANDL         $0x07, R8
+	IMUL3L       $0x03, R8, R8
+	MOVL         $0x00000018, R9
+	CMPB         walk_Query+Query_Any+0(AX), $0x00
+	CMOVLNE      R9, R8
+	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R8
+	ADDQ         Tree_wides+8(BX), R8
+	JZ           instance_prepared
+	MOVQ         $0x7ffffffffffffffc, BX
+	MOVQ         BX, R9
+	ANDQ         64(SP), R9
+	MOVQ         BX, R8
+	ANDQ         72(SP), R8
+	ORQ          $0x01, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	MOVQ         BX, R8
+	ANDQ         80(SP), R8
+	ORQ          $0x02, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	ANDQ         $0x03, R9
+	LEAQ         (R9)(R9*1), BX
+	MOVQ         $0x00000009, R8
+	SHRXQ        BX, R8, R8
+	ANDQ         $0x03, R8
+	MOVQ         R8, BX
+	XORQ         R9, BX
+	XORQ         $0x03, BX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       64(SP)(R9*8), X0, X0
+	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
+	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
+	VMOVSD       32(SP)(R8*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
+	VMULSD       64(SP)(R8*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
+	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
+	VMOVSD       32(SP)(BX*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
+	VMULSD       64(SP)(BX*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
+	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
+	VMOVSD       32(SP)(R9*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+
+instance_prepared:
+	MOVL $0x00000000, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
+
+instance_resume:
+instance_done:
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 24(SP)
+	JNE        instance_turn
+	MOVL       $0x00001400, DI
+
+instance_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 24(SP)
+	JNE  instance_route
+
+instance_served:
+	MOVQ Batch_ends+0(SI), DI
+	CMPQ DI, $0x00000000
+	JEQ  node_served
+	MOVQ DI, 96(SP)
+	MOVL $0x00000000, DI
+	MOVQ DI, Batch_ends+0(SI)
+	MOVB $0x01, (SP)
+
+node_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         walk_tree+0(AX), R8
+	MOVQ         Tree_nodes+0(R8), R8
+	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+0(AX), Y0
+	VBROADCASTSS walk_Query+Query_view+view_farOrigin+0(AX), Y1
+	VBROADCASTSS walk_Query+Query_view+view_scale+0(AX), Y2
+	MOVL         walk_Query+Query_view+view_nearSide+0(AX), R9
+	MOVL         R9, R10
+	XORL         $0x20, R10
+	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+4(AX), Y3
+	VBROADCASTSS walk_Query+Query_view+view_farOrigin+4(AX), Y4
+	VBROADCASTSS walk_Query+Query_view+view_scale+4(AX), Y5
+	MOVL         walk_Query+Query_view+view_nearSide+4(AX), R11
+	MOVL         R11, R12
+	XORL         $0x20, R12
+	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+8(AX), Y6
+	VBROADCASTSS walk_Query+Query_view+view_farOrigin+8(AX), Y7
+	VBROADCASTSS walk_Query+Query_view+view_scale+8(AX), Y8
+	MOVL         walk_Query+Query_view+view_nearSide+8(AX), R13
+	MOVL         R13, R14
+	XORL         $0x20, R14
+	VBROADCASTSS walk_bounds+0(AX), Y9
+	VBROADCASTSS walk_bounds+4(AX), Y10
+	SHLQ         $0x04, BX
+	ADDQ         R8, BX
+	VSUBPS       (BX)(R9*1), Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VSUBPS       64(BX)(R11*1), Y3, Y3
+	VMULPS       Y5, Y3, Y3
+	VMAXPS       Y0, Y3, Y0
+	VSUBPS       128(BX)(R13*1), Y6, Y3
+	VMULPS       Y8, Y3, Y3
+	VMAXPS       Y9, Y3, Y3
+	VMAXPS       Y0, Y3, Y0
+	VSUBPS       (BX)(R10*1), Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VSUBPS       64(BX)(R12*1), Y4, Y2
+	VMULPS       Y5, Y2, Y2
+	VMINPS       Y1, Y2, Y1
+	VSUBPS       128(BX)(R14*1), Y7, Y2
+	VMULPS       Y8, Y2, Y2
+	VMINPS       Y10, Y2, Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS walk_Query+Query_view+view_orderShift+0(AX), Y2
+	VMOVUPS      node_order+0(BX), Y3
+	VPSRLVD      Y2, Y3, Y2
+	VPERMPS      Y0, Y2, Y0
+	VPERMD       node_children+0(BX), Y2, Y3
+	VPERMPS      Y1, Y2, Y1
+	VCMPPS       $0x12, Y1, Y0, Y1
+	VMOVMSKPS    Y1, BX
+	LEAQ         compactions<>+0(SB), R8
+	VPMOVZXBD    (R8)(BX*8), Y1
+	VPERMD       Y3, Y1, Y2
+	VPERMPS      Y0, Y1, Y0
+	VMOVDQU      Y2, (CX)
+	VMOVUPS      Y0, (CX)(DX*1)
+	POPCNTL      BX, BX
+	LEAQ         (CX)(BX*4), CX
+	SUBQ         $0x04, CX
+	MOVL         (CX), BX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 96(SP)
+	JNE          node_turn
+	MOVL         $0x00000000, DI
+
+node_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 96(SP)
+	JNE  node_route
+
+node_served:
+	MOVQ Batch_ends+16(SI), DI
+	CMPQ DI, $0x00000800
+	JEQ  packet_served
+	MOVQ DI, 104(SP)
+	MOVL $0x00000800, DI
+	MOVQ DI, Batch_ends+16(SI)
+	MOVB $0x01, (SP)
+
+packet_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x000000b0, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_packets+0(R9), R9
+	ADDQ         R9, R8
+	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+0(AX), R9
+	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R10
+	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+16(AX), R11
+	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
+	VCVTPS2PD    (R8)(R11*1), Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y3, Y5, Y6
+	VCVTPS2PD    (R8)(R9*1), Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y6, Y7, Y6
+	VMULPD       Y4, Y5, Y7
+	VCVTPS2PD    (R8)(R10*1), Y8
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y7, Y8, Y7
+	VCVTPS2PD    16(R8)(R11*1), Y8
+	VSUBPD       Y2, Y8, Y8
+	VMULPD       Y3, Y8, Y9
+	VCVTPS2PD    16(R8)(R9*1), Y10
+	VSUBPD       Y0, Y10, Y10
+	VSUBPD       Y9, Y10, Y9
+	VMULPD       Y4, Y8, Y10
+	VCVTPS2PD    16(R8)(R10*1), Y11
+	VSUBPD       Y1, Y11, Y11
+	VSUBPD       Y10, Y11, Y10
+	VCVTPS2PD    32(R8)(R11*1), Y11
+	VSUBPD       Y2, Y11, Y2
+	VMULPD       Y3, Y2, Y3
+	VCVTPS2PD    32(R8)(R9*1), Y11
+	VSUBPD       Y0, Y11, Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y4, Y2, Y3
+	VCVTPS2PD    32(R8)(R10*1), Y4
+	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       Y1, Y9, Y3
+	VMULPD       Y0, Y10, Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y10, Y6, Y1
+	VMULPD       Y9, Y7, Y4
+	VSUBPD       Y1, Y4, Y1
+	VMINPD       Y0, Y3, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y3, Y6
+	VMAXPD       Y1, Y6, Y6
+	VCMPPD       $0x1d, zero<>+0(SB), Y4, Y4
+	VCMPPD       $0x12, zero<>+0(SB), Y6, Y6
+	VORPD        Y4, Y6, Y4
+	VADDPD       Y0, Y3, Y6
+	VADDPD       Y1, Y6, Y6
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y0, Y8, Y5
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD walk_Query+Query_view+view_shear+16(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMOVUPD      Y0, walk_values+0(AX)
+	VMOVUPD      Y1, walk_values+32(AX)
+	VMOVUPD      Y6, walk_values+64(AX)
+	VMOVUPD      Y2, walk_values+96(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y1
+	VCMPPD       $0x11, Y1, Y2, Y1
+	VANDPD       Y0, Y1, Y0
+	VANDPD       Y4, Y0, Y0
+	MOVL         BX, walk_crossed+0(AX)
+	ADDQ         $0x00000090, R8
+	MOVQ         R8, walk_owners+0(AX)
+	VMOVMSKPD    Y0, BX
+	MOVL         BX, walk_parts+0(AX)
+	TESTL        BX, BX
+	LEAQ         -4(CX), R8
+	MOVL         $0x00000009, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 104(SP)
+	JNE          packet_turn
+	MOVL         $0x00000800, DI
+
+packet_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 104(SP)
+	JNE  packet_route
+
+packet_served:
+	MOVQ Batch_ends+24(SI), DI
+	CMPQ DI, $0x00000c00
+	JEQ  wide_served
+	MOVQ DI, 112(SP)
+	MOVL $0x00000c00, DI
+	MOVQ DI, Batch_ends+24(SI)
+	MOVB $0x01, (SP)
+
+wide_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x00000140, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_wides+0(R9), R9
+	ADDQ         R9, R8
+	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+0(AX), R9
+	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R10
+	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+16(AX), R11
+	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
+	VMOVUPD      (R8)(R11*1), Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y3, Y5, Y6
+	VMOVUPD      (R8)(R9*1), Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y6, Y7, Y6
+	VMULPD       Y4, Y5, Y7
+	VMOVUPD      (R8)(R10*1), Y8
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y7, Y8, Y7
+	VMOVUPD      32(R8)(R11*1), Y8
+	VSUBPD       Y2, Y8, Y8
+	VMULPD       Y3, Y8, Y9
+	VMOVUPD      32(R8)(R9*1), Y10
+	VSUBPD       Y0, Y10, Y10
+	VSUBPD       Y9, Y10, Y9
+	VMULPD       Y4, Y8, Y10
+	VMOVUPD      32(R8)(R10*1), Y11
+	VSUBPD       Y1, Y11, Y11
+	VSUBPD       Y10, Y11, Y10
+	VMOVUPD      64(R8)(R11*1), Y11
+	VSUBPD       Y2, Y11, Y2
+	VMULPD       Y3, Y2, Y3
+	VMOVUPD      64(R8)(R9*1), Y11
+	VSUBPD       Y0, Y11, Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y4, Y2, Y3
+	VMOVUPD      64(R8)(R10*1), Y4
+	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       Y1, Y9, Y3
+	VMULPD       Y0, Y10, Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y10, Y6, Y1
+	VMULPD       Y9, Y7, Y4
+	VSUBPD       Y1, Y4, Y1
+	VMINPD       Y0, Y3, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y3, Y6
+	VMAXPD       Y1, Y6, Y6
+	VCMPPD       $0x1d, zero<>+0(SB), Y4, Y4
+	VCMPPD       $0x12, zero<>+0(SB), Y6, Y6
+	VORPD        Y4, Y6, Y4
+	VADDPD       Y0, Y3, Y6
+	VADDPD       Y1, Y6, Y6
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y0, Y8, Y5
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD walk_Query+Query_view+view_shear+16(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMOVUPD      Y0, walk_values+0(AX)
+	VMOVUPD      Y1, walk_values+32(AX)
+	VMOVUPD      Y6, walk_values+64(AX)
+	VMOVUPD      Y2, walk_values+96(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y1
+	VCMPPD       $0x11, Y1, Y2, Y1
+	VANDPD       Y0, Y1, Y0
+	VANDPD       Y4, Y0, Y0
+	MOVL         BX, walk_crossed+0(AX)
+	ADDQ         $0x00000120, R8
+	MOVQ         R8, walk_owners+0(AX)
+	VMOVMSKPD    Y0, BX
+	MOVL         BX, walk_parts+0(AX)
+	TESTL        BX, BX
+	LEAQ         -4(CX), R8
+	MOVL         $0x00000009, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 112(SP)
+	JNE          wide_turn
+	MOVL         $0x00000c00, DI
+
+wide_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 112(SP)
+	JNE  wide_route
+
+wide_served:
+	MOVQ Batch_ends+8(SI), DI
+	CMPQ DI, $0x00000400
+	JEQ  cube_served
+	MOVQ DI, 120(SP)
+	MOVL $0x00000400, DI
+	MOVQ DI, Batch_ends+8(SI)
+	MOVB $0x01, (SP)
+
+cube_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	SHRQ         $0x04, BX
+	IMUL3Q       $0x00000088, BX, BX
+	MOVQ         walk_tree+0(AX), R8
+	MOVQ         Tree_solids+0(R8), R8
+	ADDQ         R8, BX
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMOVUPD      one<>+0(SB), Y1
+	VDIVPD       Y3, Y1, Y1
+	VMOVUPD      minusOne<>+0(SB), Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      one<>+0(SB), Y4
+	VSUBPD       Y0, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMINPD       Y2, Y0, Y1
+	VMAXPD       Y2, Y0, Y0
+	VPERMILPD    $0x05, Y1, Y2
+	VMAXPD       Y1, Y2, Y2
+	VPERMPD      $0x4e, Y2, Y4
+	VMAXPD       Y2, Y4, Y2
+	VPERMILPD    $0x05, Y0, Y4
+	VMINPD       Y0, Y4, Y4
+	VPERMPD      $0x4e, Y4, Y5
+	VMINPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VCMPPD       $0x12, Y5, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y6
+	VCMPPD       $0x12, Y4, Y2, Y2
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VCMPPD       $0x1e, Y4, Y6, Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y7
+	VCMPPD       $0x11, Y7, Y6, Y7
+	VANDPD       Y4, Y7, Y4
+	VANDPD       Y2, Y4, Y2
+	VMOVSD       X6, walk_values+0(AX)
+	VBLENDVPD    Y5, Y0, Y1, Y0
+	VCMPPD       $0x00, Y6, Y0, Y0
+	VMOVMSKPD    Y0, R8
+	TZCNTL       R8, R8
+	VXORPD       Y5, Y3, Y0
+	VMOVMSKPD    Y0, R9
+	BTL          R8, R9
+	ADCL         R8, R8
+	MOVL         R8, walk_parts+0(AX)
+	MOVQ         BX, walk_owners+0(AX)
+	VTESTPD      Y2, Y2
+	LEAQ         -4(CX), R8
+	MOVL         $0x0000000a, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 120(SP)
+	JNE          cube_turn
+	MOVL         $0x00000400, DI
+
+cube_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 120(SP)
+	JNE  cube_route
+
+cube_served:
+	MOVQ Batch_ends+32(SI), DI
+	CMPQ DI, $0x00001000
+	JEQ  ball_served
+	MOVQ DI, 128(SP)
+	MOVL $0x00001000, DI
+	MOVQ DI, Batch_ends+32(SI)
+	MOVB $0x01, (SP)
+
+ball_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	SHRQ         $0x04, BX
+	IMUL3Q       $0x00000088, BX, BX
+	MOVQ         walk_tree+0(AX), R8
+	MOVQ         Tree_solids+0(R8), R8
+	ADDQ         R8, BX
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMULPD       Y3, Y3, Y1
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y4
+	VADDPD       Y2, Y4, Y2
+	VPERMPD      $0xaa, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y3, Y2
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VADDPD       Y4, Y5, Y4
+	VPERMPD      $0xaa, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VPERMPD      $0x00, Y0, Y3
+	VPERMPD      $0x55, Y0, Y4
+	VADDPD       Y3, Y4, Y3
+	VPERMPD      $0xaa, Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VMOVUPD      one<>+0(SB), Y3
+	VSUBPD       Y0, Y3, Y0
+	VCMPPD       $0x1e, zero<>+0(SB), Y0, Y3
+	VMULPD       Y0, Y1, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      zero<>+0(SB), Y1
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y0, Y1, Y1
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y2
+	VCMPPD       $0x12, Y2, Y1, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y1
+	VCMPPD       $0x1e, Y1, Y0, Y1
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y2
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VANDPD       Y1, Y2, Y1
+	VANDPD       Y3, Y1, Y1
+	VMOVSD       X0, walk_values+0(AX)
+	MOVL         $0x00000000, R8
+	MOVL         R8, walk_parts+0(AX)
+	MOVQ         BX, walk_owners+0(AX)
+	VTESTPD      Y1, Y1
+	LEAQ         -4(CX), R8
+	MOVL         $0x0000000a, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 128(SP)
+	JNE          ball_turn
+	MOVL         $0x00001000, DI
+
+ball_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 128(SP)
+	JNE  ball_route
+
+ball_served:
+	MOVQ Batch_ends+72(SI), DI
+	CMPQ DI, $0x00002400
+	JEQ  packetHit_served
+	MOVQ DI, 136(SP)
+	MOVL $0x00002400, DI
+	MOVQ DI, Batch_ends+72(SI)
+	MOVB $0x01, (SP)
+
+packetHit_turn:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	ADDQ SI, AX
+	MOVQ walk_head+0(AX), CX
+	MOVQ walk_owners+0(AX), R9
+	MOVL walk_parts+0(AX), R8
+	MOVL walk_crossed+0(AX), BX
+
+packetHit_lane:
+	TZCNTL   R8, R10
+	JCS      packetHit_resume
+	BLSRL    R8, R8
+	VMOVSD   walk_values+96(AX)(R10*8), X0
+	VUCOMISD walk_Query+Query_Limit+0(AX), X0
+	JCC      packetHit_lane
+	MOVL     (R9)(R10*4), R11
+	MOVL     16(R9)(R10*4), R12
+	CMPL     walk_instance+0(AX), $0x00
+	CMOVLNE  walk_owner+0(AX), R11
+	MOVQ     walk_Query+Query_Tags+0(AX), R13
+	MOVL     (R13)(R11*4), R13
+	TESTL    R13, walk_Query+Query_Hidden+0(AX)
+	JNZ      packetHit_lane
+	ANDL     $0x80000000, R13
+	CMPB     walk_Query+Query_Any+0(AX), $0x00
+	JEQ      packetHit_lane_nearest
+	TESTL    R13, R13
+	JZ       packetHit_blocked
+	INCQ     walk_Query+Query_Veils+0(AX)
+	JMP      packetHit_lane
+
+packetHit_lane_nearest:
+	ORQ      R13, R11
+	SHLQ     $0x20, R11
+	ORQ      R12, R11
+	VANDPD   magnitude<>+0(SB), X0, X1
+	VMULSD   tie<>+0(SB), X1, X1
+	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
+	VADDSD   X0, X1, X1
+	VUCOMISD walk_Query+Query_T+0(AX), X1
+	JCS      packetHit_lane_accept
+	CMPQ     R11, walk_Query+Query_key+0(AX)
+	JHI      packetHit_lane
+
+packetHit_lane_accept:
+	VMINSD    walk_Query+Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, walk_Query+Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, walk_bounds+4(AX)
+	VMOVSD    X0, walk_Query+Query_T+0(AX)
+	MOVQ      R11, walk_Query+Query_key+0(AX)
+	MOVL      BX, walk_Query+Query_leaf+0(AX)
+	MOVL      walk_instance+0(AX), R12
+	MOVL      R12, walk_Query+Query_within+0(AX)
+	MOVQ      R10, walk_Query+Query_lane+0(AX)
+	VMOVSD    walk_values+0(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+0(AX)
+	VMOVSD    walk_values+32(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+8(AX)
+	VMOVSD    walk_values+64(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+16(AX)
+	JMP       packetHit_lane
+
+packetHit_resume:
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+packetHit_cull:
+	MOVL      $0x00000008, R9
+	CMPQ      R8, R9
+	CMOVQLT   R8, R9
+	VMOVUPS   (BX), Y1
+	VMOVUPS   (BX)(DX*1), Y2
+	VCMPPS    $0x12, Y0, Y2, Y3
+	VMOVMSKPS Y3, R10
+	BZHIQ     R9, R10, R10
+	LEAQ      compactions<>+0(SB), R9
+	VPMOVZXBD (R9)(R10*8), Y3
+	VPERMD    Y1, Y3, Y1
+	VPERMPS   Y2, Y3, Y2
+	VMOVDQU   Y1, (CX)
+	VMOVUPS   Y2, (CX)(DX*1)
+	POPCNTL   R10, R10
+	LEAQ      (CX)(R10*4), CX
+	ADDQ      $0x20, BX
+	SUBQ      $0x08, R8
+	JGT       packetHit_cull
+	SUBQ      $0x04, CX
+	MOVL      (CX), BX
+	JMP       packetHit_stepped
+
+packetHit_blocked:
+	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
+	MOVL $0xffffffff, BX
+
+packetHit_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 136(SP)
+	JNE        packetHit_turn
+	MOVL       $0x00002400, DI
+
+packetHit_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 136(SP)
+	JNE  packetHit_route
+
+packetHit_served:
+	MOVQ Batch_ends+80(SI), DI
+	CMPQ DI, $0x00002800
+	JEQ  solidHit_served
+	MOVQ DI, 144(SP)
+	MOVL $0x00002800, DI
+	MOVQ DI, Batch_ends+80(SI)
+	MOVB $0x01, (SP)
+
+solidHit_turn:
+	MOVL   Batch_queues+0(SI)(DI*1), BX
+	MOVL   Batch_queues+4(SI)(DI*1), AX
+	ADDQ   SI, AX
+	MOVQ   walk_head+0(AX), CX
+	VMOVSD walk_values+0(AX), X0
+	MOVQ   walk_owners+0(AX), BX
+	MOVL   solid_owner+0(BX), BX
+	MOVL   walk_parts+0(AX), R8
+	MOVQ   walk_Query+Query_Tags+0(AX), R9
+	MOVL   (R9)(BX*4), R9
+	TESTL  R9, walk_Query+Query_Hidden+0(AX)
+	JNZ    solidHit_resume
+	ANDL   $0x80000000, R9
+	CMPB   walk_Query+Query_Any+0(AX), $0x00
+	JEQ    solidHit_solid_nearest
+	TESTL  R9, R9
+	JZ     solidHit_blocked
+	INCQ   walk_Query+Query_Veils+0(AX)
+	JMP    solidHit_resume
+
+solidHit_solid_nearest:
+	ORQ      R9, BX
+	SHLQ     $0x20, BX
+	ORQ      R8, BX
+	VANDPD   magnitude<>+0(SB), X0, X1
+	VMULSD   tie<>+0(SB), X1, X1
+	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
+	VADDSD   X0, X1, X1
+	VUCOMISD walk_Query+Query_T+0(AX), X1
+	JCS      solidHit_solid_accept
+	CMPQ     BX, walk_Query+Query_key+0(AX)
+	JHI      solidHit_resume
+
+solidHit_solid_accept:
+	VMINSD    walk_Query+Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, walk_Query+Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, walk_bounds+4(AX)
+	VMOVSD    X0, walk_Query+Query_T+0(AX)
+	MOVQ      BX, walk_Query+Query_key+0(AX)
+	MOVL      $0x00000000, walk_Query+Query_leaf+0(AX)
+
+solidHit_resume:
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+solidHit_cull:
+	MOVL      $0x00000008, R9
+	CMPQ      R8, R9
+	CMOVQLT   R8, R9
+	VMOVUPS   (BX), Y1
+	VMOVUPS   (BX)(DX*1), Y2
+	VCMPPS    $0x12, Y0, Y2, Y3
+	VMOVMSKPS Y3, R10
+	BZHIQ     R9, R10, R10
+	LEAQ      compactions<>+0(SB), R9
+	VPMOVZXBD (R9)(R10*8), Y3
+	VPERMD    Y1, Y3, Y1
+	VPERMPS   Y2, Y3, Y2
+	VMOVDQU   Y1, (CX)
+	VMOVUPS   Y2, (CX)(DX*1)
+	POPCNTL   R10, R10
+	LEAQ      (CX)(R10*4), CX
+	ADDQ      $0x20, BX
+	SUBQ      $0x08, R8
+	JGT       solidHit_cull
+	SUBQ      $0x04, CX
+	MOVL      (CX), BX
+	JMP       solidHit_stepped
+
+solidHit_blocked:
+	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
+	MOVL $0xffffffff, BX
+
+solidHit_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 144(SP)
+	JNE        solidHit_turn
+	MOVL       $0x00002800, DI
+
+solidHit_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 144(SP)
+	JNE  solidHit_route
+
+solidHit_served:
+	CMPB (SP), $0x00
+	JNE  round
+	VZEROUPPER
+	RET
+
+// func advanceAllAVX512(t *byte, b *byte, half int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·advanceAllAVX512(SB), $152-24
+	MOVQ b+8(FP), SI
+	MOVQ half+16(FP), DX
+
+round:
+	MOVB $0x00, (SP)
+	MOVQ Batch_ends+56(SI), DI
+	CMPQ DI, $0x00001c00
+	JEQ  outside_served
+	MOVQ DI, 8(SP)
+	MOVL $0x00001c00, DI
+	MOVQ DI, Batch_ends+56(SI)
+	MOVB $0x01, (SP)
+
+outside_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         t+0(FP), BX
+	MOVQ         BX, walk_tree+0(AX)
+	MOVL         $0x00000000, walk_instance+0(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+0(AX)
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y0
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
+	VBLENDPD     $0x01, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y1
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y2
+	VBLENDPD     $0x01, Y2, Y1, Y1
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	MOVQ         walk_tree+0(AX), BX
+	VBROADCASTSD Tree_center+16(BX), Y2
+	VBROADCASTSD Tree_center+0(BX), Y3
+	VBLENDPD     $0x01, Y3, Y2, Y2
+	VBROADCASTSD Tree_center+8(BX), Y3
+	VBLENDPD     $0x02, Y3, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VANDPD       magnitude<>+0(SB), Y0, Y2
+	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
+	VANDPD       magnitude<>+0(SB), Y1, Y4
+	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VTESTPD      sign<>+0(SB), Y3
+	JCC          outside_done
+	VANDPD       sign<>+0(SB), Y1, Y3
+	VMULPD       padding<>+0(SB), Y2, Y2
+	VORPD        Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      minusOnes32<>+0(SB), X2
+	VDIVPS       X0, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X0, X0
+	VPSLLD       $0x05, X0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R8
+	ANDL         $0x07, R8
+	IMUL3L       $0x03, R8, R8
+	MOVL         $0x00000018, R9
+	CMPB         walk_Query+Query_Any+0(AX), $0x00
+	CMOVLNE      R9, R8
+	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R8
+	ADDQ         Tree_wides+8(BX), R8
+	JZ           outside_prepared
+	MOVQ         $0x7ffffffffffffffc, BX
+	MOVQ         BX, R9
+	ANDQ         walk_Query+Query_Dir+0(AX), R9
+	MOVQ         BX, R8
+	ANDQ         walk_Query+Query_Dir+8(AX), R8
+	ORQ          $0x01, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	MOVQ         BX, R8
+	ANDQ         walk_Query+Query_Dir+16(AX), R8
+	ORQ          $0x02, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	ANDQ         $0x03, R9
+	LEAQ         (R9)(R9*1), BX
+	MOVQ         $0x00000009, R8
+	SHRXQ        BX, R8, R8
+	ANDQ         $0x03, R8
+	MOVQ         R8, BX
+	XORQ         R9, BX
+	XORQ         $0x03, BX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       walk_Query+Query_Dir+0(AX)(R9*8), X0, X0
+	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
+	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(R8*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
+	VMULSD       walk_Query+Query_Dir+0(AX)(R8*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
+	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(BX*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
+	VMULSD       walk_Query+Query_Dir+0(AX)(BX*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
+	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
+	VMOVSD       walk_Query+Query_Origin+0(AX)(R9*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+
+outside_prepared:
+	SUBQ $0x04, CX
+	MOVL (CX), BX
+	JMP  outside_stepped
+
+outside_done:
+	MOVL $0xffffffff, BX
+
+outside_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 8(SP)
+	JNE        outside_turn
+	MOVL       $0x00001c00, DI
+
+outside_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 8(SP)
+	JNE  outside_route
+
+outside_served:
+	MOVQ Batch_ends+64(SI), DI
+	CMPQ DI, $0x00002000
+	JEQ  visited_served
+	MOVQ DI, 16(SP)
+	MOVL $0x00002000, DI
+	MOVQ DI, Batch_ends+64(SI)
+	MOVB $0x01, (SP)
+
+visited_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+visited_cull:
+	MOVL          $0x00000008, R9
+	CMPQ          R8, R9
+	CMOVQLT       R8, R9
+	VMOVUPS       (BX), Y1
+	VMOVUPS       (BX)(DX*1), Y2
+	VCMPPS        $0x12, Y0, Y2, K1
+	KMOVB         K1, R10
+	BZHIQ         R9, R10, R10
+	KMOVB         R10, K1
+	VPCOMPRESSD.Z Y1, K1, Y1
+	VCOMPRESSPS.Z Y2, K1, Y2
+	VMOVDQU       Y1, (CX)
+	VMOVUPS       Y2, (CX)(DX*1)
+	POPCNTL       R10, R10
+	LEAQ          (CX)(R10*4), CX
+	ADDQ          $0x20, BX
+	SUBQ          $0x08, R8
+	JGT           visited_cull
+	SUBQ          $0x04, CX
+	MOVL          (CX), BX
+	MOVQ          CX, walk_head+0(AX)
+	MOVL          BX, Batch_queues+0(SI)(DI*1)
+	MOVL          BX, CX
+	ANDL          $0x0f, CX
+	MOVQ          walk_tree+0(AX), AX
+	SHRL          $0x04, BX
+	IMULQ         Tree_strides+0(AX)(CX*8), BX
+	ADDQ          Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0    (BX)
+	PREFETCHT0    64(BX)
+	PREFETCHT0    128(BX)
+	PREFETCHT0    192(BX)
+	ADDQ          $0x08, DI
+	CMPQ          DI, 16(SP)
+	JNE           visited_turn
+	MOVL          $0x00002000, DI
+
+visited_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 16(SP)
+	JNE  visited_route
+
+visited_served:
+	MOVQ Batch_ends+40(SI), DI
+	CMPQ DI, $0x00001400
+	JEQ  instance_served
+	MOVQ DI, 24(SP)
+	MOVL $0x00001400, DI
+	MOVQ DI, Batch_ends+40(SI)
+	MOVB $0x01, (SP)
+
+instance_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x00000018, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_instances+0(R9), R9
+	ADDQ         R9, R8
+	MOVL         instance_owner+0(R8), R9
+	MOVQ         walk_Query+Query_Tags+0(AX), R10
+	MOVL         (R10)(R9*4), R10
+	TESTL        R10, walk_Query+Query_Hidden+0(AX)
+	JNZ          instance_resume
+	SARL         $0x1f, R10
+	TESTL        R10, walk_Query+Query_Veils+0(AX)
+	JNZ          instance_resume
+	MOVL         BX, walk_instance+0(AX)
+	MOVL         R9, walk_owner+0(AX)
+	MOVQ         instance_tree+0(R8), BX
+	MOVQ         BX, walk_tree+0(AX)
+	MOVL         $0x00000007, (CX)
+	MOVL         $0xff800000, (CX)(DX*1)
+	ADDQ         $0x04, CX
+	MOVQ         instance_toLocal+0(R8), BX
+	VBROADCASTSD 88(BX), Y0
+	VBROADCASTSD 72(BX), Y1
+	VBLENDPD     $0x01, Y1, Y0, Y0
+	VBROADCASTSD 80(BX), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
+	VMULPD       (BX), Y1, Y1
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y2
+	VMULPD       24(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y2
+	VMULPD       48(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VPERMPD      $0xa4, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y1
+	VMULPD       (BX), Y1, Y1
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
+	VMULPD       24(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y2
+	VMULPD       48(BX), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VPERMPD      $0xa4, Y1, Y1
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y1, 64(SP)
+	MOVQ         walk_tree+0(AX), BX
+	VBROADCASTSD Tree_center+16(BX), Y2
+	VBROADCASTSD Tree_center+0(BX), Y3
+	VBLENDPD     $0x01, Y3, Y2, Y2
+	VBROADCASTSD Tree_center+8(BX), Y3
+	VBLENDPD     $0x02, Y3, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VANDPD       magnitude<>+0(SB), Y0, Y2
+	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
+	VANDPD       magnitude<>+0(SB), Y1, Y4
+	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y4, Y3
+	VTESTPD      sign<>+0(SB), Y3
+	JCC          instance_done
+	VANDPD       sign<>+0(SB), Y1, Y3
+	VMULPD       padding<>+0(SB), Y2, Y2
+	VORPD        Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      minusOnes32<>+0(SB), X2
+	VDIVPS       X0, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X0, X0
+	VPSLLD       $0x05, X0, X0
+	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R8
+	ANDL         $0x07, R8
+	IMUL3L       $0x03, R8, R8
+	MOVL         $0x00000018, R9
+	CMPB         walk_Query+Query_Any+0(AX), $0x00
+	CMOVLNE      R9, R8
+	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R8
+	ADDQ         Tree_wides+8(BX), R8
+	JZ           instance_prepared
+	MOVQ         $0x7ffffffffffffffc, BX
+	MOVQ         BX, R9
+	ANDQ         64(SP), R9
+	MOVQ         BX, R8
+	ANDQ         72(SP), R8
+	ORQ          $0x01, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	MOVQ         BX, R8
+	ANDQ         80(SP), R8
+	ORQ          $0x02, R8
+	CMPQ         R8, R9
+	CMOVQHI      R8, R9
+	ANDQ         $0x03, R9
+	LEAQ         (R9)(R9*1), BX
+	MOVQ         $0x00000009, R8
+	SHRXQ        BX, R8, R8
+	ANDQ         $0x03, R8
+	MOVQ         R8, BX
+	XORQ         R9, BX
+	XORQ         $0x03, BX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       64(SP)(R9*8), X0, X0
+	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
+	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
+	VMOVSD       32(SP)(R8*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
+	VMULSD       64(SP)(R8*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
+	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
+	VMOVSD       32(SP)(BX*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
+	VMULSD       64(SP)(BX*8), X0, X1
+	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
+	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
+	VMOVSD       32(SP)(R9*8), X1
+	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+
+instance_prepared:
+	MOVL $0x00000000, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
+
+instance_resume:
+instance_done:
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 24(SP)
+	JNE        instance_turn
+	MOVL       $0x00001400, DI
+
+instance_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 24(SP)
+	JNE  instance_route
+
+instance_served:
+	MOVQ Batch_ends+0(SI), DI
+	CMPQ DI, $0x00000000
+	JEQ  node_served
+	MOVQ DI, 96(SP)
+	MOVL $0x00000000, DI
+	MOVQ DI, Batch_ends+0(SI)
+	MOVB $0x01, (SP)
+
+node_turn:
+	MOVL          Batch_queues+0(SI)(DI*1), BX
+	MOVL          Batch_queues+4(SI)(DI*1), AX
+	ADDQ          SI, AX
+	MOVQ          walk_head+0(AX), CX
+	MOVQ          walk_tree+0(AX), R8
+	MOVQ          Tree_nodes+0(R8), R8
+	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+0(AX), Y0
+	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+0(AX), Y1
+	VBROADCASTSS  walk_Query+Query_view+view_scale+0(AX), Y2
+	MOVL          walk_Query+Query_view+view_nearSide+0(AX), R9
+	MOVL          R9, R10
+	XORL          $0x20, R10
+	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+4(AX), Y3
+	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+4(AX), Y4
+	VBROADCASTSS  walk_Query+Query_view+view_scale+4(AX), Y5
+	MOVL          walk_Query+Query_view+view_nearSide+4(AX), R11
+	MOVL          R11, R12
+	XORL          $0x20, R12
+	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+8(AX), Y6
+	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+8(AX), Y7
+	VBROADCASTSS  walk_Query+Query_view+view_scale+8(AX), Y8
+	MOVL          walk_Query+Query_view+view_nearSide+8(AX), R13
+	MOVL          R13, R14
+	XORL          $0x20, R14
+	VBROADCASTSS  walk_bounds+0(AX), Y9
+	VBROADCASTSS  walk_bounds+4(AX), Y10
+	SHLQ          $0x04, BX
+	ADDQ          R8, BX
+	VSUBPS        (BX)(R9*1), Y0, Y0
+	VMULPS        Y2, Y0, Y0
+	VSUBPS        64(BX)(R11*1), Y3, Y3
+	VMULPS        Y5, Y3, Y3
+	VMAXPS        Y0, Y3, Y0
+	VSUBPS        128(BX)(R13*1), Y6, Y3
+	VMULPS        Y8, Y3, Y3
+	VMAXPS        Y9, Y3, Y3
+	VMAXPS        Y0, Y3, Y0
+	VSUBPS        (BX)(R10*1), Y1, Y1
+	VMULPS        Y2, Y1, Y1
+	VSUBPS        64(BX)(R12*1), Y4, Y2
+	VMULPS        Y5, Y2, Y2
+	VMINPS        Y1, Y2, Y1
+	VSUBPS        128(BX)(R14*1), Y7, Y2
+	VMULPS        Y8, Y2, Y2
+	VMINPS        Y10, Y2, Y2
+	VMINPS        Y1, Y2, Y1
+	VBROADCASTSS  walk_Query+Query_view+view_orderShift+0(AX), Y2
+	VMOVUPS       node_order+0(BX), Y3
+	VPSRLVD       Y2, Y3, Y2
+	VPERMPS       Y0, Y2, Y0
+	VPERMD        node_children+0(BX), Y2, Y3
+	VPERMPS       Y1, Y2, Y1
+	VCMPPS        $0x12, Y1, Y0, K1
+	KMOVB         K1, BX
+	VPCOMPRESSD.Z Y3, K1, Y3
+	VCOMPRESSPS.Z Y0, K1, Y0
+	VMOVDQU       Y3, (CX)
+	VMOVUPS       Y0, (CX)(DX*1)
+	POPCNTL       BX, BX
+	LEAQ          (CX)(BX*4), CX
+	SUBQ          $0x04, CX
+	MOVL          (CX), BX
+	MOVQ          CX, walk_head+0(AX)
+	MOVL          BX, Batch_queues+0(SI)(DI*1)
+	MOVL          BX, CX
+	ANDL          $0x0f, CX
+	MOVQ          walk_tree+0(AX), AX
+	SHRL          $0x04, BX
+	IMULQ         Tree_strides+0(AX)(CX*8), BX
+	ADDQ          Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0    (BX)
+	PREFETCHT0    64(BX)
+	PREFETCHT0    128(BX)
+	PREFETCHT0    192(BX)
+	ADDQ          $0x08, DI
+	CMPQ          DI, 96(SP)
+	JNE           node_turn
+	MOVL          $0x00000000, DI
+
+node_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 96(SP)
+	JNE  node_route
+
+node_served:
+	MOVQ Batch_ends+16(SI), DI
+	CMPQ DI, $0x00000800
+	JEQ  packet_served
+	MOVQ DI, 104(SP)
+	MOVL $0x00000800, DI
+	MOVQ DI, Batch_ends+16(SI)
+	MOVB $0x01, (SP)
+
+packet_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x000000b0, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_packets+0(R9), R9
+	ADDQ         R9, R8
+	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+0(AX), R9
+	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R10
+	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+16(AX), R11
+	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
+	VCVTPS2PD    (R8)(R11*1), Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y3, Y5, Y6
+	VCVTPS2PD    (R8)(R9*1), Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y6, Y7, Y6
+	VMULPD       Y4, Y5, Y7
+	VCVTPS2PD    (R8)(R10*1), Y8
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y7, Y8, Y7
+	VCVTPS2PD    16(R8)(R11*1), Y8
+	VSUBPD       Y2, Y8, Y8
+	VMULPD       Y3, Y8, Y9
+	VCVTPS2PD    16(R8)(R9*1), Y10
+	VSUBPD       Y0, Y10, Y10
+	VSUBPD       Y9, Y10, Y9
+	VMULPD       Y4, Y8, Y10
+	VCVTPS2PD    16(R8)(R10*1), Y11
+	VSUBPD       Y1, Y11, Y11
+	VSUBPD       Y10, Y11, Y10
+	VCVTPS2PD    32(R8)(R11*1), Y11
+	VSUBPD       Y2, Y11, Y2
+	VMULPD       Y3, Y2, Y3
+	VCVTPS2PD    32(R8)(R9*1), Y11
+	VSUBPD       Y0, Y11, Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y4, Y2, Y3
+	VCVTPS2PD    32(R8)(R10*1), Y4
+	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       Y1, Y9, Y3
+	VMULPD       Y0, Y10, Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y10, Y6, Y1
+	VMULPD       Y9, Y7, Y4
+	VSUBPD       Y1, Y4, Y1
+	VMINPD       Y0, Y3, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y3, Y6
+	VMAXPD       Y1, Y6, Y6
+	VCMPPD       $0x1d, zero<>+0(SB), Y4, Y4
+	VCMPPD       $0x12, zero<>+0(SB), Y6, Y6
+	VORPD        Y4, Y6, Y4
+	VADDPD       Y0, Y3, Y6
+	VADDPD       Y1, Y6, Y6
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y0, Y8, Y5
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD walk_Query+Query_view+view_shear+16(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMOVUPD      Y0, walk_values+0(AX)
+	VMOVUPD      Y1, walk_values+32(AX)
+	VMOVUPD      Y6, walk_values+64(AX)
+	VMOVUPD      Y2, walk_values+96(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y1
+	VCMPPD       $0x11, Y1, Y2, Y1
+	VANDPD       Y0, Y1, Y0
+	VANDPD       Y4, Y0, Y0
+	MOVL         BX, walk_crossed+0(AX)
+	ADDQ         $0x00000090, R8
+	MOVQ         R8, walk_owners+0(AX)
+	VMOVMSKPD    Y0, BX
+	MOVL         BX, walk_parts+0(AX)
+	TESTL        BX, BX
+	LEAQ         -4(CX), R8
+	MOVL         $0x00000009, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 104(SP)
+	JNE          packet_turn
+	MOVL         $0x00000800, DI
+
+packet_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 104(SP)
+	JNE  packet_route
+
+packet_served:
+	MOVQ Batch_ends+24(SI), DI
+	CMPQ DI, $0x00000c00
+	JEQ  wide_served
+	MOVQ DI, 112(SP)
+	MOVL $0x00000c00, DI
+	MOVQ DI, Batch_ends+24(SI)
+	MOVB $0x01, (SP)
+
+wide_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	MOVQ         BX, R8
+	SHRQ         $0x04, R8
+	IMUL3Q       $0x00000140, R8, R8
+	MOVQ         walk_tree+0(AX), R9
+	MOVQ         Tree_wides+0(R9), R9
+	ADDQ         R9, R8
+	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+0(AX), R9
+	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R10
+	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
+	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+16(AX), R11
+	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
+	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
+	VMOVUPD      (R8)(R11*1), Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y3, Y5, Y6
+	VMOVUPD      (R8)(R9*1), Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y6, Y7, Y6
+	VMULPD       Y4, Y5, Y7
+	VMOVUPD      (R8)(R10*1), Y8
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y7, Y8, Y7
+	VMOVUPD      32(R8)(R11*1), Y8
+	VSUBPD       Y2, Y8, Y8
+	VMULPD       Y3, Y8, Y9
+	VMOVUPD      32(R8)(R9*1), Y10
+	VSUBPD       Y0, Y10, Y10
+	VSUBPD       Y9, Y10, Y9
+	VMULPD       Y4, Y8, Y10
+	VMOVUPD      32(R8)(R10*1), Y11
+	VSUBPD       Y1, Y11, Y11
+	VSUBPD       Y10, Y11, Y10
+	VMOVUPD      64(R8)(R11*1), Y11
+	VSUBPD       Y2, Y11, Y2
+	VMULPD       Y3, Y2, Y3
+	VMOVUPD      64(R8)(R9*1), Y11
+	VSUBPD       Y0, Y11, Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y4, Y2, Y3
+	VMOVUPD      64(R8)(R10*1), Y4
+	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       Y1, Y9, Y3
+	VMULPD       Y0, Y10, Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y10, Y6, Y1
+	VMULPD       Y9, Y7, Y4
+	VSUBPD       Y1, Y4, Y1
+	VMINPD       Y0, Y3, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y3, Y6
+	VMAXPD       Y1, Y6, Y6
+	VCMPPD       $0x1d, zero<>+0(SB), Y4, Y4
+	VCMPPD       $0x12, zero<>+0(SB), Y6, Y6
+	VORPD        Y4, Y6, Y4
+	VADDPD       Y0, Y3, Y6
+	VADDPD       Y1, Y6, Y6
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y0, Y8, Y5
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD walk_Query+Query_view+view_shear+16(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMOVUPD      Y0, walk_values+0(AX)
+	VMOVUPD      Y1, walk_values+32(AX)
+	VMOVUPD      Y6, walk_values+64(AX)
+	VMOVUPD      Y2, walk_values+96(AX)
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y0
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y1
+	VCMPPD       $0x11, Y1, Y2, Y1
+	VANDPD       Y0, Y1, Y0
+	VANDPD       Y4, Y0, Y0
+	MOVL         BX, walk_crossed+0(AX)
+	ADDQ         $0x00000120, R8
+	MOVQ         R8, walk_owners+0(AX)
+	VMOVMSKPD    Y0, BX
+	MOVL         BX, walk_parts+0(AX)
+	TESTL        BX, BX
+	LEAQ         -4(CX), R8
+	MOVL         $0x00000009, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 112(SP)
+	JNE          wide_turn
+	MOVL         $0x00000c00, DI
+
+wide_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 112(SP)
+	JNE  wide_route
+
+wide_served:
+	MOVQ Batch_ends+8(SI), DI
+	CMPQ DI, $0x00000400
+	JEQ  cube_served
+	MOVQ DI, 120(SP)
+	MOVL $0x00000400, DI
+	MOVQ DI, Batch_ends+8(SI)
+	MOVB $0x01, (SP)
+
+cube_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	SHRQ         $0x04, BX
+	IMUL3Q       $0x00000088, BX, BX
+	MOVQ         walk_tree+0(AX), R8
+	MOVQ         Tree_solids+0(R8), R8
+	ADDQ         R8, BX
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMOVUPD      one<>+0(SB), Y1
+	VDIVPD       Y3, Y1, Y1
+	VMOVUPD      minusOne<>+0(SB), Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      one<>+0(SB), Y4
+	VSUBPD       Y0, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMINPD       Y2, Y0, Y1
+	VMAXPD       Y2, Y0, Y0
+	VPERMILPD    $0x05, Y1, Y2
+	VMAXPD       Y1, Y2, Y2
+	VPERMPD      $0x4e, Y2, Y4
+	VMAXPD       Y2, Y4, Y2
+	VPERMILPD    $0x05, Y0, Y4
+	VMINPD       Y0, Y4, Y4
+	VPERMPD      $0x4e, Y4, Y5
+	VMINPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VCMPPD       $0x12, Y5, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y6
+	VCMPPD       $0x12, Y4, Y2, Y2
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
+	VCMPPD       $0x1e, Y4, Y6, Y4
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y7
+	VCMPPD       $0x11, Y7, Y6, Y7
+	VANDPD       Y4, Y7, Y4
+	VANDPD       Y2, Y4, Y2
+	VMOVSD       X6, walk_values+0(AX)
+	VBLENDVPD    Y5, Y0, Y1, Y0
+	VCMPPD       $0x00, Y6, Y0, Y0
+	VMOVMSKPD    Y0, R8
+	TZCNTL       R8, R8
+	VXORPD       Y5, Y3, Y0
+	VMOVMSKPD    Y0, R9
+	BTL          R8, R9
+	ADCL         R8, R8
+	MOVL         R8, walk_parts+0(AX)
+	MOVQ         BX, walk_owners+0(AX)
+	VTESTPD      Y2, Y2
+	LEAQ         -4(CX), R8
+	MOVL         $0x0000000a, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 120(SP)
+	JNE          cube_turn
+	MOVL         $0x00000400, DI
+
+cube_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 120(SP)
+	JNE  cube_route
+
+cube_served:
+	MOVQ Batch_ends+32(SI), DI
+	CMPQ DI, $0x00001000
+	JEQ  ball_served
+	MOVQ DI, 128(SP)
+	MOVL $0x00001000, DI
+	MOVQ DI, Batch_ends+32(SI)
+	MOVB $0x01, (SP)
+
+ball_turn:
+	MOVL         Batch_queues+0(SI)(DI*1), BX
+	MOVL         Batch_queues+4(SI)(DI*1), AX
+	ADDQ         SI, AX
+	MOVQ         walk_head+0(AX), CX
+	SHRQ         $0x04, BX
+	IMUL3Q       $0x00000088, BX, BX
+	MOVQ         walk_tree+0(AX), R8
+	MOVQ         Tree_solids+0(R8), R8
+	ADDQ         R8, BX
+	VMOVUPD      solid_columns+0(BX), Y0
+	VMOVUPD      solid_columns+32(BX), Y1
+	VMOVUPD      solid_columns+64(BX), Y2
+	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y3
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VADDPD       leastDir<>+0(SB), Y3, Y3
+	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y4
+	VMULPD       Y0, Y4, Y0
+	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y4
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       solid_columns+96(BX), Y0, Y0
+	VMULPD       Y3, Y3, Y1
+	VPERMPD      $0x00, Y1, Y2
+	VPERMPD      $0x55, Y1, Y4
+	VADDPD       Y2, Y4, Y2
+	VPERMPD      $0xaa, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y3, Y2
+	VPERMPD      $0x00, Y2, Y4
+	VPERMPD      $0x55, Y2, Y5
+	VADDPD       Y4, Y5, Y4
+	VPERMPD      $0xaa, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VPERMPD      $0x00, Y0, Y3
+	VPERMPD      $0x55, Y0, Y4
+	VADDPD       Y3, Y4, Y3
+	VPERMPD      $0xaa, Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VMOVUPD      one<>+0(SB), Y3
+	VSUBPD       Y0, Y3, Y0
+	VCMPPD       $0x1e, zero<>+0(SB), Y0, Y3
+	VMULPD       Y0, Y1, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      zero<>+0(SB), Y1
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y0, Y1, Y1
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y2
+	VCMPPD       $0x12, Y2, Y1, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y1
+	VCMPPD       $0x1e, Y1, Y0, Y1
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y2
+	VCMPPD       $0x11, Y2, Y0, Y2
+	VANDPD       Y1, Y2, Y1
+	VANDPD       Y3, Y1, Y1
+	VMOVSD       X0, walk_values+0(AX)
+	MOVL         $0x00000000, R8
+	MOVL         R8, walk_parts+0(AX)
+	MOVQ         BX, walk_owners+0(AX)
+	VTESTPD      Y1, Y1
+	LEAQ         -4(CX), R8
+	MOVL         $0x0000000a, BX
+	CMOVLEQ      (R8), BX
+	CMOVQEQ      R8, CX
+	MOVQ         CX, walk_head+0(AX)
+	MOVL         BX, Batch_queues+0(SI)(DI*1)
+	MOVL         BX, CX
+	ANDL         $0x0f, CX
+	MOVQ         walk_tree+0(AX), AX
+	SHRL         $0x04, BX
+	IMULQ        Tree_strides+0(AX)(CX*8), BX
+	ADDQ         Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	ADDQ         $0x08, DI
+	CMPQ         DI, 128(SP)
+	JNE          ball_turn
+	MOVL         $0x00001000, DI
+
+ball_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 128(SP)
+	JNE  ball_route
+
+ball_served:
+	MOVQ Batch_ends+72(SI), DI
+	CMPQ DI, $0x00002400
+	JEQ  packetHit_served
+	MOVQ DI, 136(SP)
+	MOVL $0x00002400, DI
+	MOVQ DI, Batch_ends+72(SI)
+	MOVB $0x01, (SP)
+
+packetHit_turn:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	ADDQ SI, AX
+	MOVQ walk_head+0(AX), CX
+	MOVQ walk_owners+0(AX), R9
+	MOVL walk_parts+0(AX), R8
+	MOVL walk_crossed+0(AX), BX
+
+packetHit_lane:
+	TZCNTL   R8, R10
+	JCS      packetHit_resume
+	BLSRL    R8, R8
+	VMOVSD   walk_values+96(AX)(R10*8), X0
+	VUCOMISD walk_Query+Query_Limit+0(AX), X0
+	JCC      packetHit_lane
+	MOVL     (R9)(R10*4), R11
+	MOVL     16(R9)(R10*4), R12
+	CMPL     walk_instance+0(AX), $0x00
+	CMOVLNE  walk_owner+0(AX), R11
+	MOVQ     walk_Query+Query_Tags+0(AX), R13
+	MOVL     (R13)(R11*4), R13
+	TESTL    R13, walk_Query+Query_Hidden+0(AX)
+	JNZ      packetHit_lane
+	ANDL     $0x80000000, R13
+	CMPB     walk_Query+Query_Any+0(AX), $0x00
+	JEQ      packetHit_lane_nearest
+	TESTL    R13, R13
+	JZ       packetHit_blocked
+	INCQ     walk_Query+Query_Veils+0(AX)
+	JMP      packetHit_lane
+
+packetHit_lane_nearest:
+	ORQ      R13, R11
+	SHLQ     $0x20, R11
+	ORQ      R12, R11
+	VANDPD   magnitude<>+0(SB), X0, X1
+	VMULSD   tie<>+0(SB), X1, X1
+	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
+	VADDSD   X0, X1, X1
+	VUCOMISD walk_Query+Query_T+0(AX), X1
+	JCS      packetHit_lane_accept
+	CMPQ     R11, walk_Query+Query_key+0(AX)
+	JHI      packetHit_lane
+
+packetHit_lane_accept:
+	VMINSD    walk_Query+Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, walk_Query+Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, walk_bounds+4(AX)
+	VMOVSD    X0, walk_Query+Query_T+0(AX)
+	MOVQ      R11, walk_Query+Query_key+0(AX)
+	MOVL      BX, walk_Query+Query_leaf+0(AX)
+	MOVL      walk_instance+0(AX), R12
+	MOVL      R12, walk_Query+Query_within+0(AX)
+	MOVQ      R10, walk_Query+Query_lane+0(AX)
+	VMOVSD    walk_values+0(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+0(AX)
+	VMOVSD    walk_values+32(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+8(AX)
+	VMOVSD    walk_values+64(AX)(R10*8), X0
+	VMOVSD    X0, walk_Query+Query_weights+16(AX)
+	JMP       packetHit_lane
+
+packetHit_resume:
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+packetHit_cull:
+	MOVL          $0x00000008, R9
+	CMPQ          R8, R9
+	CMOVQLT       R8, R9
+	VMOVUPS       (BX), Y1
+	VMOVUPS       (BX)(DX*1), Y2
+	VCMPPS        $0x12, Y0, Y2, K1
+	KMOVB         K1, R10
+	BZHIQ         R9, R10, R10
+	KMOVB         R10, K1
+	VPCOMPRESSD.Z Y1, K1, Y1
+	VCOMPRESSPS.Z Y2, K1, Y2
+	VMOVDQU       Y1, (CX)
+	VMOVUPS       Y2, (CX)(DX*1)
+	POPCNTL       R10, R10
+	LEAQ          (CX)(R10*4), CX
+	ADDQ          $0x20, BX
+	SUBQ          $0x08, R8
+	JGT           packetHit_cull
+	SUBQ          $0x04, CX
+	MOVL          (CX), BX
+	JMP           packetHit_stepped
+
+packetHit_blocked:
+	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
+	MOVL $0xffffffff, BX
+
+packetHit_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 136(SP)
+	JNE        packetHit_turn
+	MOVL       $0x00002400, DI
+
+packetHit_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 136(SP)
+	JNE  packetHit_route
+
+packetHit_served:
+	MOVQ Batch_ends+80(SI), DI
+	CMPQ DI, $0x00002800
+	JEQ  solidHit_served
+	MOVQ DI, 144(SP)
+	MOVL $0x00002800, DI
+	MOVQ DI, Batch_ends+80(SI)
+	MOVB $0x01, (SP)
+
+solidHit_turn:
+	MOVL   Batch_queues+0(SI)(DI*1), BX
+	MOVL   Batch_queues+4(SI)(DI*1), AX
+	ADDQ   SI, AX
+	MOVQ   walk_head+0(AX), CX
+	VMOVSD walk_values+0(AX), X0
+	MOVQ   walk_owners+0(AX), BX
+	MOVL   solid_owner+0(BX), BX
+	MOVL   walk_parts+0(AX), R8
+	MOVQ   walk_Query+Query_Tags+0(AX), R9
+	MOVL   (R9)(BX*4), R9
+	TESTL  R9, walk_Query+Query_Hidden+0(AX)
+	JNZ    solidHit_resume
+	ANDL   $0x80000000, R9
+	CMPB   walk_Query+Query_Any+0(AX), $0x00
+	JEQ    solidHit_solid_nearest
+	TESTL  R9, R9
+	JZ     solidHit_blocked
+	INCQ   walk_Query+Query_Veils+0(AX)
+	JMP    solidHit_resume
+
+solidHit_solid_nearest:
+	ORQ      R9, BX
+	SHLQ     $0x20, BX
+	ORQ      R8, BX
+	VANDPD   magnitude<>+0(SB), X0, X1
+	VMULSD   tie<>+0(SB), X1, X1
+	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
+	VADDSD   X0, X1, X1
+	VUCOMISD walk_Query+Query_T+0(AX), X1
+	JCS      solidHit_solid_accept
+	CMPQ     BX, walk_Query+Query_key+0(AX)
+	JHI      solidHit_resume
+
+solidHit_solid_accept:
+	VMINSD    walk_Query+Query_tMax+0(AX), X1, X1
+	VMOVSD    X1, walk_Query+Query_Limit+0(AX)
+	VCVTSD2SS X1, X1, X1
+	VMOVSS    X1, walk_bounds+4(AX)
+	VMOVSD    X0, walk_Query+Query_T+0(AX)
+	MOVQ      BX, walk_Query+Query_key+0(AX)
+	MOVL      $0x00000000, walk_Query+Query_leaf+0(AX)
+
+solidHit_resume:
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVSS       X0, walk_bounds+4(AX)
+	VBROADCASTSS X0, Y0
+	MOVQ         walk_bottom+0(AX), BX
+	MOVQ         CX, R8
+	SUBQ         BX, R8
+	SHRQ         $0x02, R8
+	MOVQ         BX, CX
+
+solidHit_cull:
+	MOVL          $0x00000008, R9
+	CMPQ          R8, R9
+	CMOVQLT       R8, R9
+	VMOVUPS       (BX), Y1
+	VMOVUPS       (BX)(DX*1), Y2
+	VCMPPS        $0x12, Y0, Y2, K1
+	KMOVB         K1, R10
+	BZHIQ         R9, R10, R10
+	KMOVB         R10, K1
+	VPCOMPRESSD.Z Y1, K1, Y1
+	VCOMPRESSPS.Z Y2, K1, Y2
+	VMOVDQU       Y1, (CX)
+	VMOVUPS       Y2, (CX)(DX*1)
+	POPCNTL       R10, R10
+	LEAQ          (CX)(R10*4), CX
+	ADDQ          $0x20, BX
+	SUBQ          $0x08, R8
+	JGT           solidHit_cull
+	SUBQ          $0x04, CX
+	MOVL          (CX), BX
+	JMP           solidHit_stepped
+
+solidHit_blocked:
+	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
+	MOVL $0xffffffff, BX
+
+solidHit_stepped:
+	MOVQ       CX, walk_head+0(AX)
+	MOVL       BX, Batch_queues+0(SI)(DI*1)
+	MOVL       BX, CX
+	ANDL       $0x0f, CX
+	MOVQ       walk_tree+0(AX), AX
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(AX)(CX*8), BX
+	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	ADDQ       $0x08, DI
+	CMPQ       DI, 144(SP)
+	JNE        solidHit_turn
+	MOVL       $0x00002800, DI
+
+solidHit_route:
+	MOVL Batch_queues+0(SI)(DI*1), BX
+	MOVL Batch_queues+4(SI)(DI*1), AX
+	MOVL BX, CX
+	ANDL $0x0f, CX
+	MOVQ Batch_ends+0(SI)(CX*8), R8
+	MOVL BX, Batch_queues+0(SI)(R8*1)
+	MOVL AX, Batch_queues+4(SI)(R8*1)
+	ADDQ $0x08, R8
+	MOVQ R8, Batch_ends+0(SI)(CX*8)
+	ADDQ $0x08, DI
+	CMPQ DI, 144(SP)
+	JNE  solidHit_route
+
+solidHit_served:
+	CMPB (SP), $0x00
+	JNE  round
+	VZEROUPPER
+	RET

@@ -2,4 +2,8 @@
 
 package bvh
 
-func advanceAVX2(t *Tree, q *Query, stack []uint32) ref { return t.advance(q, stack) }
+// These are never called, since simd.AVX2 is not set.
+
+func advanceAVX2(*Tree, *Query, []uint32) ref { panic("bvh: no AVX2") }
+func advanceAllAVX2(*Tree, *Batch, int)       { panic("bvh: no AVX2") }
+func advanceAllAVX512(*Tree, *Batch, int)     { panic("bvh: no AVX-512") }

@@ -52,37 +52,48 @@ func (w *World) Bounds() geom.Box {
 // surfaces that coincide, an opaque one wins, and then the first; but see [Hit.Beyond].
 func (w *World) Intersect(r geom.Ray, tMax float64, hidden scenes.Flags, hit *Hit) bool {
 	var q bvh.Query
-	q.Aim(r.Origin, r.Dir, 0, tMax)
-	distance := r.Origin.Len()
-	q.Hidden, q.Slack = uint32(hidden)|stale, float64(bvh.Tie*distance)
-	w.search(&q, func(owner int) {
-		var local shape.Hit
-		if q.Sees(owner) && w.Surfaces[owner].intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
-			hit.Local = local
-		}
-	})
+	aimForHit(&q, &r, tMax, hidden)
+	w.search(&q, func(owner int) { w.offerHit(&q, owner, hit) })
 	if !q.Found() {
 		return false
 	}
-	s := &w.Surfaces[q.Owner()]
+	w.describe(&q, hit)
+	return true
+}
+
+func aimForHit(q *bvh.Query, r *geom.Ray, tMax float64, hidden scenes.Flags) {
+	q.Aim(r.Origin, r.Dir, 0, tMax)
+	q.Hidden, q.Any, q.Slack = uint32(hidden)|stale, false, float64(bvh.Tie*r.Origin.Len())
+}
+
+// offerHit tests a surface that the walk cannot, and keeps hit.Local if it is the nearest so far.
+func (w *World) offerHit(q *bvh.Query, owner int, hit *Hit) {
+	var local shape.Hit
+	if q.Sees(owner) && w.Surfaces[owner].intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
+		hit.Local = local
+	}
+}
+
+// describe fills in the hit that q has found.
+func (w *World) describe(q *bvh.Query, hit *Hit) {
+	s, distance := &w.Surfaces[q.Owner()], float64(q.Slack*(1/bvh.Tie)) // of the origin
 	hit.Surface, hit.T, hit.Point, hit.Margin = s, q.T, q.Origin.AddScaled(q.Dir, q.T), s.marginAt(distance+q.T)
 	switch s.form {
 	case asCube:
-		s.orientCube(&q, hit)
+		s.orientCube(q, hit)
 	case asBall:
 		hit.Local = shape.Hit{T: q.T, Normal: s.Transform.Inverse.Point(hit.Point)}
 		s.orient(hit)
 	case asTriangles:
-		s.orientTriangle(&q, hit)
+		s.orientTriangle(q, hit)
 	case asInstance:
-		s.orientInstance(&q, hit)
+		s.orientInstance(q, hit)
 	default:
 		s.orient(hit)
 	}
 	if hit.Beyond = nil; w.glass.tree != nil && s.isGlass() {
-		w.glass.pair(r, hidden, hit)
+		w.glass.pair(geom.Ray{Origin: q.Origin, Dir: q.Dir}, scenes.Flags(q.Hidden&^stale), hit)
 	}
-	return true
 }
 
 // A Sight says what stands between two points.
@@ -98,21 +109,33 @@ const (
 // Sight says what r meets with 0 < t < tMax, of the surfaces that have none of the hidden flags.
 func (w *World) Sight(r geom.Ray, tMax float64, hidden scenes.Flags) Sight {
 	var q bvh.Query
+	aimForSight(&q, &r, tMax, hidden)
+	w.search(&q, func(owner int) { w.offerBlocker(&q, owner) })
+	return sightOf(&q)
+}
+
+func aimForSight(q *bvh.Query, r *geom.Ray, tMax float64, hidden scenes.Flags) {
 	q.Aim(r.Origin, r.Dir, 0, tMax)
 	q.Hidden, q.Any = uint32(hidden)|stale, true
-	w.search(&q, func(owner int) {
-		var local shape.Hit
-		if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) {
-			q.Offer(local.T, owner, 0)
-		}
-	})
-	switch {
-	case q.Blocked:
-		return Blocked
-	case q.Veils > 0:
-		return Veiled
+}
+
+// offerBlocker tests a surface that the walk cannot.
+func (w *World) offerBlocker(q *bvh.Query, owner int) {
+	var local shape.Hit
+	if s := &w.Surfaces[owner]; q.Sees(owner) && (s.Opaque || q.Veils == 0) && s.intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) {
+		q.Offer(local.T, owner, 0)
 	}
-	return Clear
+}
+
+func sightOf(q *bvh.Query) Sight {
+	sight := Clear
+	if q.Veils > 0 {
+		sight = Veiled
+	}
+	if q.Blocked {
+		sight = Blocked
+	}
+	return sight
 }
 
 func (w *World) search(q *bvh.Query, visit func(owner int)) {

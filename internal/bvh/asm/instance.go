@@ -7,13 +7,13 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// A placing is the locals that tell which instance a walk is in.
-type placing struct{ self, owner, tree Mem }
+// A placing tells which instance a walk is in: its ref, which is 0 for none, and its owner.
+type placing struct{ self, owner Mem }
 
-// searchInstance emits a second walk, with a stack of its own, for the instance at hand.
-func (w walker) searchInstance() {
-	in := w.leaf("instances", instanceBytes)
-	owner, tag := GP64(), GP64()
+// admitInstance returns the instance at hand, or jumps to resume if the ray passes it over.
+func (w walker) admitInstance() (in Register, owner GPVirtual) {
+	in, owner = w.leaf("instances", instanceBytes), GP64()
+	tag := GP64()
 	MOVL(field(in, "instance_owner"), owner.As32())
 	MOVL(Mem{Base: copyOf(w.query("Tags"), tag), Index: owner, Scale: 4}, tag.As32())
 	TESTL(tag.As32(), w.query("Hidden"))
@@ -21,13 +21,18 @@ func (w walker) searchInstance() {
 	SARL(U8(31), tag.As32())
 	TESTL(tag.As32(), w.query("Veils"))
 	JNZ(w.to("resume"))
+	return in, owner
+}
 
+// searchInstance emits a second walk, with a stack of its own, for the instance at hand.
+func (w walker) searchInstance() {
+	in, owner := w.admitInstance()
 	inner := w
-	inner.within = &placing{self: AllocLocal(8), owner: AllocLocal(8), tree: AllocLocal(8)}
+	inner.prefix, inner.treeAt, inner.within = "inner_", AllocLocal(8), &placing{self: AllocLocal(8), owner: AllocLocal(8)}
 	MOVL(w.next.As32(), inner.within.self)
 	MOVL(owner.As32(), inner.within.owner)
-	MOVQ(copyOf(field(in, "instance_tree"), GP64()), inner.within.tree)
-	ray := w.intoInstance(copyOf(field(in, "instance_toLocal"), GP64()))
+	MOVQ(copyOf(field(in, "instance_tree"), GP64()), inner.treeAt)
+	ray := w.intoInstance(in)
 
 	outerView, outerTop, outerHalf := AllocLocal(viewBytes), AllocLocal(8), AllocLocal(8)
 	copyView(w.query("view"), outerView)
@@ -39,7 +44,7 @@ func (w walker) searchInstance() {
 	inner.descend()
 	CMPL(w.next.As32(), U32(done))
 	JEQ(inner.to("done"))
-	inner.testPacket("packets", 4, VCVTPS2PD)
+	inner.testPacket(narrowPackets)
 
 	inner.label("blocked")
 	MOVB(U8(1), w.query("Blocked"))
@@ -52,8 +57,9 @@ func (w walker) searchInstance() {
 	JMP(w.to("done"))
 }
 
-// intoInstance maps the ray by the affine map at an address.
-func (w walker) intoInstance(m Register) placedRay {
+// intoInstance maps the ray into an instance's space.
+func (w walker) intoInstance(in Register) placedRay {
+	m := copyOf(field(in, "instance_toLocal"), GP64())
 	transform := func(v Mem) VecVirtual {
 		term := func(i int) VecVirtual { return result(VMULPD, Mem{Base: m, Disp: 24 * i}, spread64(v.Offset(8*i))) }
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))

@@ -44,16 +44,18 @@ func (w walker) leaf(slice string, bytes int) Register {
 	return address
 }
 
-// intoSolid returns the solid at hand and the ray in its space, with the axes in the lanes.
-func (w walker) intoSolid() (owner Mem, origin, dir VecVirtual) {
-	s := w.leaf("solids", solidBytes)
-	column := func(i int) Mem { return field(s, "solid_columns").Offset(32 * i) }
+// intoSolid returns the ray in a solid's space, with the axes in the lanes.
+func (w walker) intoSolid(solid Register) (origin, dir VecVirtual) {
+	var columns [3]VecVirtual
+	for i := range columns {
+		columns[i] = result(VMOVUPD, field(solid, "solid_columns").Offset(32*i))
+	}
 	transform := func(v Mem) VecVirtual {
-		term := func(i int) VecVirtual { return result(VMULPD, column(i), spread64(v.Offset(8*i))) }
+		term := func(i int) VecVirtual { return result(VMULPD, columns[i], spread64(v.Offset(8*i))) }
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
 	}
 	dir = result(VADDPD, leastDir, transform(w.query("Dir")))
-	return field(s, "solid_owner"), result(VADDPD, column(3), transform(w.query("Origin"))), dir
+	return result(VADDPD, field(solid, "solid_columns").Offset(3*32), transform(w.query("Origin"))), dir
 }
 
 // dot puts (x + y) + z of the products in every lane.
@@ -63,35 +65,47 @@ func dot(a, b Op) VecVirtual {
 	return result(VADDPD, result(VADDPD, lane(0), lane(1)), lane(2))
 }
 
-func (w walker) testBall() {
-	owner, origin, dir := w.intoSolid()
+// inRange tells which distances lie between tMin and Limit.
+func (w walker) inRange(t VecVirtual) VecVirtual {
+	return result(VANDPD, compare(VCMPPD, t, greater, spread64(w.query("tMin"))), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
+}
+
+// A solidCrossing has the same values in all lanes.
+type solidCrossing struct {
+	t, met VecVirtual
+	part   func() GPVirtual
+}
+
+// crossBall and crossCube jump to resume for some misses, if they may branch.
+func (w walker) crossBall(solid Register, mayBranch bool) solidCrossing {
+	origin, dir := w.intoSolid(solid)
 	inverse := result(VDIVPD, dot(dir, dir), result(VMOVUPD, one))
 	past := result(VMULPD, dot(origin, dir), inverse)
 	closest := result(VSUBPD, result(VMULPD, dir, past), origin)
 	depth := result(VSUBPD, dot(closest, closest), result(VMOVUPD, one))
-	VUCOMISD(zero, depth.AsX())
-	JLS(w.to("resume"))
-
+	pierced := compare(VCMPPD, depth, greater, zero)
+	if mayBranch {
+		VTESTPD(pierced, pierced)
+		JZ(w.to("resume"))
+	}
 	half := result(VSQRTPD, result(VMULPD, depth, inverse))
 	enter, leave := result(VSUBPD, half, result(VSUBPD, past, result(VMOVUPD, zero))), result(VSUBPD, past, half)
-	tMin := spread64(w.query("tMin"))
-	t := choose(compare(VCMPPD, enter, lessOrEqual, tMin), leave, enter)
-	VTESTPD(compare(VCMPPD, t, greater, tMin), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
-	JZ(w.to("resume"))
-	part := GP64()
-	MOVL(U32(0), part.As32())
-	w.offer("ball", t.AsX(), owner, part, "resume")
-	MOVL(U32(0), w.query("leaf"))
-	JMP(w.to("resume"))
+	t := choose(compare(VCMPPD, enter, lessOrEqual, spread64(w.query("tMin"))), leave, enter)
+	return solidCrossing{t, result(VANDPD, pierced, w.inRange(t)), func() GPVirtual {
+		part := GP64()
+		MOVL(U32(0), part.As32())
+		return part
+	}}
 }
 
-func (w walker) testCube() {
-	owner, origin, dir := w.intoSolid()
+func (w walker) crossCube(solid Register, mayBranch bool) solidCrossing {
+	origin, dir := w.intoSolid(solid)
 	inverse := result(VDIVPD, dir, result(VMOVUPD, one))
-	// Most misses are rays that have just left this cube. They need not wait for the division.
-	past := compare(VCMPPD, result(VXORPD, origin, result(VANDPD, sign, dir)), greater, one)
-	VTESTPD(past, past)
-	JNZ(w.to("resume"))
+	if mayBranch { // Most misses are rays that have just left this cube. They need not wait for the division.
+		past := compare(VCMPPD, result(VXORPD, origin, result(VANDPD, sign, dir)), greater, one)
+		VTESTPD(past, past)
+		JNZ(w.to("resume"))
+	}
 	low := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, minusOne)))
 	high := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, one)))
 	enters, leaves := result(VMINPD, low, high), result(VMAXPD, low, high)
@@ -100,39 +114,60 @@ func (w walker) testCube() {
 		return result(op, pairs, result(VPERMPD, U8(0b01001110), pairs))
 	}
 	enter, leave := overLanes(VMAXPD, enters), overLanes(VMINPD, leaves)
-
-	tMin := spread64(w.query("tMin"))
-	within := compare(VCMPPD, enter, lessOrEqual, tMin)
+	within := compare(VCMPPD, enter, lessOrEqual, spread64(w.query("tMin")))
 	t := choose(within, leave, enter)
-	inRange := result(VANDPD, compare(VCMPPD, leave, greater, tMin), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
-	VTESTPD(compare(VCMPPD, enter, lessOrEqual, leave), inRange)
-	JZ(w.to("resume"))
+	return solidCrossing{t, result(VANDPD, compare(VCMPPD, enter, lessOrEqual, leave), w.inRange(t)), func() GPVirtual {
+		part, onHighSide := GP64(), GP32()
+		VMOVMSKPD(compare(VCMPPD, choose(within, leaves, enters), equal, t), part.As32())
+		TZCNTL(part.As32(), part.As32())
+		VMOVMSKPD(result(VXORPD, within, dir), onHighSide)
+		BTL(part.As32(), onHighSide)
+		ADCL(part.As32(), part.As32())
+		return part
+	}}
+}
 
-	part, onHighSide := GP64(), GP32()
-	VMOVMSKPD(compare(VCMPPD, choose(within, leaves, enters), equal, t), part.As32())
-	TZCNTL(part.As32(), part.As32())
-	VMOVMSKPD(result(VXORPD, within, dir), onHighSide)
-	BTL(part.As32(), onHighSide)
-	ADCL(part.As32(), part.As32())
-	w.offer("cube", t.AsX(), owner, part, "resume")
+func (w walker) testSolid(name string, cross func(solid Register, mayBranch bool) solidCrossing) {
+	solid, owner := w.leaf("solids", solidBytes), GP64()
+	c := cross(solid, true)
+	VTESTPD(c.met, c.met)
+	JZ(w.to("resume"))
+	MOVL(field(solid, "solid_owner"), owner.As32())
+	w.offer(name, c.t.AsX(), owner, c.part(), "resume")
 	MOVL(U32(0), w.query("leaf"))
 	JMP(w.to("resume"))
 }
 
-// testPacket has the triangles in the lanes. load widens a row of corners that are size bytes each.
-func (w walker) testPacket(slice string, size int, load func(...Op)) {
-	row := 4 * size
-	p := w.leaf(slice, 9*row+32)
+// packets are one of the tree's two slices of triangles.
+type packets struct {
+	slice string
+	row   int         // the bytes of one coordinate of one corner in all lanes
+	load  func(...Op) // widens a row
+}
+
+var narrowPackets, widePackets = packets{"packets", 16, VCVTPS2PD}, packets{"wides", 32, VMOVUPD}
+
+func (p packets) owners() int { return 9 * p.row }
+func (p packets) bytes() int  { return p.owners() + 32 }
+
+// A packetCrossing has the triangles in the lanes.
+type packetCrossing struct {
+	inside VecVirtual
+	// distances returns t, and spills the query's three weights and t.
+	distances func(values Mem) VecVirtual
+}
+
+func (w walker) crossPacket(p Register, kind packets) packetCrossing {
 	var rows [3]GPVirtual
 	var origin, x, y, z [3]VecVirtual
 	for axis := range 3 {
 		rows[axis], origin[axis] = GP64(), spread64(w.view("origin").Offset(8*axis))
-		IMUL3Q(U32(3*row), w.view("axes").Offset(8*axis), rows[axis])
+		IMUL3Q(U32(3*kind.row), w.view("axes").Offset(8*axis), rows[axis])
 	}
 	shearX, shearY := spread64(w.view("shear")), spread64(w.view("shear").Offset(8))
 	for corner := range 3 {
 		relative := func(axis int) VecVirtual {
-			return result(VSUBPD, origin[axis], result(load, Mem{Base: p, Index: rows[axis], Scale: 1, Disp: corner * row}))
+			return result(VSUBPD, origin[axis], result(kind.load, Mem{Base: p, Index: rows[axis], Scale: 1, Disp: corner * kind.row}))
 		}
 		z[corner] = relative(2)
 		x[corner] = result(VSUBPD, result(VMULPD, shearX, z[corner]), relative(0))
@@ -144,33 +179,44 @@ func (w walker) testPacket(slice string, size int, load func(...Op)) {
 	ofA, ofB, ofC := edge(1, 2), edge(2, 0), edge(0, 1)
 	least, most := result(VMINPD, ofC, result(VMINPD, ofB, ofA)), result(VMAXPD, ofC, result(VMAXPD, ofB, ofA))
 	inside := result(VORPD, compare(VCMPPD, least, greaterOrEqual, zero), compare(VCMPPD, most, lessOrEqual, zero))
-	VTESTPD(inside, inside)
+	return packetCrossing{inside, func(values Mem) VecVirtual {
+		sum := result(VADDPD, ofC, result(VADDPD, ofB, ofA))
+		depth := result(VADDPD, result(VADDPD, result(VMULPD, ofA, z[0]), result(VMULPD, ofB, z[1])), result(VMULPD, ofC, z[2]))
+		t := result(VDIVPD, sum, result(VMULPD, depth, spread64(w.view("shear").Offset(16))))
+		for i, v := range []VecVirtual{ofB, ofC, sum, t} {
+			VMOVUPD(v, values.Offset(32*i))
+		}
+		return t
+	}}
+}
+
+func (w walker) testPacket(kind packets) {
+	p := w.leaf(kind.slice, kind.bytes())
+	c := w.crossPacket(p, kind)
+	VTESTPD(c.inside, c.inside)
 	JZ(w.to("resume"))
+	values, lanes := AllocLocal(4*32), GP32()
+	VMOVMSKPD(result(VANDPD, c.inside, compare(VCMPPD, c.distances(values), greater, spread64(w.query("tMin")))), lanes)
+	w.offerLanes(kind.slice+"_lane", lanes, Mem{Base: p, Disp: kind.owners()}, values)
+}
 
-	sum := result(VADDPD, ofC, result(VADDPD, ofB, ofA))
-	depth := result(VADDPD, result(VADDPD, result(VMULPD, ofA, z[0]), result(VMULPD, ofB, z[1])), result(VMULPD, ofC, z[2]))
-	ts := result(VDIVPD, sum, result(VMULPD, depth, spread64(w.view("shear").Offset(16))))
-	mask := GP32()
-	VMOVMSKPD(result(VANDPD, inside, compare(VCMPPD, ts, greater, spread64(w.query("tMin")))), mask)
-	spilled := AllocLocal(4 * 32)
-	for i, v := range []VecVirtual{ofB, ofC, sum, ts} {
-		VMOVUPD(v, spilled.Offset(32*i))
-	}
-
-	w.label(slice + "_lane")
-	lane, face, t := GP64(), GP64(), XMM()
-	TZCNTL(mask, lane.As32())
+// offerLanes offers the hits in some lanes of the packet at hand, and jumps to resume.
+func (w walker) offerLanes(label string, lanes Register, owners, values Mem) {
+	w.label(label)
+	lane, owner, face, t := GP64(), GP64(), GP64(), XMM()
+	TZCNTL(lanes, lane.As32())
 	JCS(w.to("resume"))
-	BLSRL(mask, mask)
-	VMOVSD(spilled.Offset(96).Idx(lane, 8), t)
+	BLSRL(lanes, lanes)
+	VMOVSD(values.Offset(96).Idx(lane, 8), t)
 	VUCOMISD(w.query("Limit"), t)
-	JCC(w.to(slice + "_lane"))
-	owner := Mem{Base: p, Index: lane, Scale: 4, Disp: 9 * row}
-	MOVL(owner.Offset(16), face.As32())
+	JCC(w.to(label))
+	MOVL(owners.Idx(lane, 4), owner.As32())
+	MOVL(owners.Idx(lane, 4).Offset(16), face.As32())
 	if w.within != nil {
-		owner = w.within.owner
+		CMPL(w.within.self, U8(0))
+		CMOVLNE(w.within.owner, owner.As32())
 	}
-	w.offer(slice, t, owner, face, slice+"_lane")
+	w.offer(label, t, owner, face, label)
 	MOVL(w.next.As32(), w.query("leaf"))
 	if w.within != nil {
 		MOVL(w.within.self, face.As32())
@@ -180,16 +226,15 @@ func (w walker) testPacket(slice string, size int, load func(...Op)) {
 	}
 	MOVQ(lane, w.query("lane"))
 	for i := range 3 {
-		VMOVSD(spilled.Offset(32*i).Idx(lane, 8), t)
+		VMOVSD(values.Offset(32*i).Idx(lane, 8), t)
 		VMOVSD(t, w.query("weights").Offset(8*i))
 	}
-	JMP(w.to(slice + "_lane"))
+	JMP(w.to(label))
 }
 
-// offer falls through if the hit is now the nearest, and else jumps to refused or blocked.
-func (w walker) offer(name string, t Register, owner Mem, part Register, refused string) {
-	key, tag := GP64(), GP64()
-	MOVL(owner, key.As32())
+// offer falls through if the hit is now the nearest, and else jumps to refused or blocked. It overwrites owner.
+func (w walker) offer(name string, t Register, owner GPVirtual, part Register, refused string) {
+	key, tag := owner, GP64()
 	MOVQ(w.query("Tags"), tag)
 	MOVL(Mem{Base: tag, Index: key, Scale: 4}, tag.As32())
 	TESTL(tag.As32(), w.query("Hidden"))

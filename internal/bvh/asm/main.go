@@ -25,6 +25,8 @@ func main() {
 	path := os.Args[1]
 	os.Args = []string{"asm", "-out", path} // avo reads its own flags
 	advance()
+	advanceAll("advanceAllAVX2", false)
+	advanceAll("advanceAllAVX512", true)
 	Generate()
 
 	// avo has no way to ask for an include, and its header quotes the command line.
@@ -41,12 +43,24 @@ func main() {
 
 // These mirror package bvh, whose tests notice if they differ.
 const (
-	packetKind, ballKind, instanceKind   = 2, 4, 5 // cubes come first, and wide packets before balls
-	kindBits, kindMask                   = 3, 7
+	nodeKind = iota
+	cubeKind
+	packetKind
+	wideKind
+	ballKind
+	instanceKind
+	_
+	outsideKind
+	visitedKind
+	packetHitKind
+	solidHitKind
+
+	kindBits, kindMask                   = 4, 15
 	done, full                           = 1<<32 - 1, 1<<32 - 2
 	minusInf                             = 0xff800000
 	solidBytes, instanceBytes, viewBytes = 4*32 + 8, 24, 144
 	instanceStack                        = 128
+	queueBytes                           = 128 * 8
 )
 
 // Predicates of VCMPPS and VCMPPD. All are false for NaN.
@@ -61,31 +75,23 @@ type walker struct {
 
 	bounds  Mem // tMin and Limit in float32
 	ceiling Mem // the highest top that leaves room for a push
+	treeAt  Mem // the address of the tree that is being walked
 
-	within *placing // nil in the outer walk
+	queryAt string   // where the query lies in what q points to
+	prefix  string   // of the labels
+	within  *placing // nil where the ray cannot be in an instance
 }
 
-// to names a label. The walk within an instance has its own.
-func (w walker) to(name string) LabelRef {
-	if w.within != nil {
-		name = "inner_" + name
-	}
-	return LabelRef(name)
-}
+// to names a label.
+func (w walker) to(name string) LabelRef { return LabelRef(w.prefix + name) }
 
 func (w walker) label(name string) { Label(string(w.to(name))) }
 
 func field(base Register, name string) Mem { return Mem{Symbol: Symbol{Name: name}, Base: base} }
 
-func (w walker) query(name string) Mem { return field(w.q, "Query_"+name) }
+func (w walker) query(name string) Mem { return field(w.q, w.queryAt+"Query_"+name) }
 
-// tree returns the address of the tree that is being walked.
-func (w walker) tree() Register {
-	if w.within != nil {
-		return copyOf(w.within.tree, GP64())
-	}
-	return Load(Param("t"), GP64())
-}
+func (w walker) tree() Register { return copyOf(w.treeAt, GP64()) }
 
 // slice returns the address of the first element of one of the tree's slices.
 func (w walker) slice(name string) Register {
@@ -109,23 +115,21 @@ func compare(op func(...Op), a Op, predicate U8, b Op) VecVirtual { return resul
 func advance() {
 	TEXT("advanceAVX2", 0, "func(t, q *byte, stack []uint32) uint32")
 	w := walker{q: GP64(), top: GP64(), half: GP64(), next: GP64(), bounds: AllocLocal(8), ceiling: AllocLocal(8)}
+	w.treeAt = NewParamAddr("t", 0)
 	Load(Param("q"), w.q)
 	Load(Param("stack").Base(), w.top)
 	Load(Param("stack").Len(), w.half)
 	ADDQ(w.half, w.half)
 	LEAQ(Mem{Base: w.top, Index: w.half, Scale: 1, Disp: -32}, w.next)
 	MOVQ(w.next, w.ceiling)
-	VMOVSS(narrow(spread64(w.query("tMin"))), w.bounds)
-	VMOVSS(narrow(spread64(w.query("Limit"))), w.bounds.Offset(4))
+	w.narrowBounds()
 	MOVQ(w.query("top"), w.next)
 	LEAQ(Mem{Base: w.top, Index: w.next, Scale: 4}, w.top)
 	TESTQ(w.next, w.next)
 	JNZ(w.to("resume"))
-	w.start(placedRay{loadVec(w.query("Origin")), loadVec(w.query("Dir")), w.query("Origin"), w.query("Dir")})
+	w.start(w.worldRay())
 	w.descend()
-	kind := GP32()
-	MOVL(w.next.As32(), kind)
-	ANDL(U8(kindMask), kind)
+	kind := w.kindOf(w.next).As32()
 	CMPL(kind, U8(packetKind))
 	JEQ(w.to("packet"))
 	JCS(w.to("cube"))
@@ -155,24 +159,34 @@ func advance() {
 	JMP(w.to("return"))
 
 	w.label("cube")
-	w.testCube()
+	w.testSolid("cube", w.crossCube)
 	w.label("ball")
-	w.testBall()
+	w.testSolid("ball", w.crossBall)
 	w.label("packet")
-	w.testPacket("packets", 4, VCVTPS2PD)
+	w.testPacket(narrowPackets)
 	w.label("wide")
-	w.testPacket("wides", 8, VMOVUPD)
+	w.testPacket(widePackets)
 	w.label("instance")
 	w.searchInstance()
 }
 
 // start lays the bottom of the stack, and takes the root.
 func (w walker) start(ray placedRay) {
-	MOVL(U32(done), Mem{Base: w.top})
-	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1})
-	ADDQ(U8(4), w.top)
+	w.stack(done)
 	XORL(w.next.As32(), w.next.As32())
 	w.prepare(ray)
+}
+
+// stack pushes a ref that no limit culls.
+func (w walker) stack(ref int) {
+	MOVL(U32(ref), Mem{Base: w.top})
+	MOVL(U32(minusInf), Mem{Base: w.top, Index: w.half, Scale: 1})
+	ADDQ(U8(4), w.top)
+}
+
+func (w walker) narrowBounds() {
+	VMOVSS(narrow(spread64(w.query("tMin"))), w.bounds)
+	VMOVSS(narrow(spread64(w.query("Limit"))), w.bounds.Offset(4))
 }
 
 // descend goes through nodes, and falls through when the ref at hand is something else.
@@ -230,10 +244,8 @@ func (w walker) loadSlabRay() (ray slabRay) {
 	return ray
 }
 
-// push tests the eight children at once. Without a branch, it sorts them by the
-// node's order for the octant, stacks those that were met, and takes the last
-// (Fuetterling et al., Accelerated Single Ray Tracing for Wide Vector Units, 2017).
-func (w walker) push(ray slabRay) {
+// crossChildren turns the ref at hand into its node's address, and returns where the ray enters and leaves the eight children.
+func (w walker) crossChildren(ray slabRay) (enter, leave VecVirtual) {
 	n := w.next
 	SHLQ(U8(8-kindBits), n)
 	ADDQ(ray.nodes, n)
@@ -244,11 +256,21 @@ func (w walker) push(ray slabRay) {
 	across := func(op func(...Op), side [3]GPVirtual, origin [3]VecVirtual, bound Op) VecVirtual {
 		return result(op, result(op, slab(side, origin, 0), slab(side, origin, 1)), result(op, bound, slab(side, origin, 2)))
 	}
-	enter := across(VMAXPS, ray.near, ray.nearOrigin, ray.tMin)
-	leave := across(VMINPS, ray.far, ray.farOrigin, ray.limit)
-	met := compare(VCMPPS, enter, lessOrEqual, leave)
+	return across(VMAXPS, ray.near, ray.nearOrigin, ray.tMin), across(VMINPS, ray.far, ray.farOrigin, ray.limit)
+}
 
-	order := result(VPSRLVD, spread32(w.view("orderShift")), result(VMOVUPS, field(n, "node_order")))
+// order returns the slots of the node at hand from the far end.
+func (w walker) order() VecVirtual {
+	return result(VPSRLVD, spread32(w.view("orderShift")), result(VMOVUPS, field(w.next, "node_order")))
+}
+
+// push tests the eight children at once. Without a branch, it sorts them by the
+// node's order for the octant, stacks those that were met, and takes the last
+// (Fuetterling et al., Accelerated Single Ray Tracing for Wide Vector Units, 2017).
+func (w walker) push(ray slabRay) {
+	n := w.next
+	enter, leave := w.crossChildren(ray)
+	met, order := compare(VCMPPS, enter, lessOrEqual, leave), w.order()
 	mask := GP64()
 	VMOVMSKPS(result(VPERMPS, met, order), mask.As32())
 	TESTL(mask.As32(), mask.As32())
@@ -260,9 +282,7 @@ func (w walker) push(ray slabRay) {
 	BSRL(mask.As32(), n.As32())
 	MOVL(sorted.Idx(n, 4), n.As32())
 
-	table := GP64()
-	LEAQ(compactions, table)
-	keep := result(VPMOVZXBD, Mem{Base: table, Index: mask, Scale: 8})
+	keep := compaction(mask)
 	VMOVDQU(result(VPERMD, children, keep), Mem{Base: w.top})
 	VMOVDQU(result(VPERMPS, result(VPERMPS, enter, order), keep), Mem{Base: w.top, Index: w.half, Scale: 1})
 	POPCNTL(mask.As32(), mask.As32())
@@ -281,6 +301,13 @@ func (w walker) prefetch(nodes Register) {
 	for line := range 4 {
 		PREFETCHT0(Mem{Base: nodes, Index: n, Scale: 1, Disp: 64 * line})
 	}
+}
+
+// compaction returns the permutation that moves the lanes of a mask to the front.
+func compaction(mask Register) VecVirtual {
+	table := GP64()
+	LEAQ(compactions, table)
+	return result(VPMOVZXBD, Mem{Base: table, Index: mask, Scale: 8})
 }
 
 // compactions is a table that lists, a byte each, the set bits of every mask.

@@ -17,7 +17,7 @@ var (
 	minusOnes32  = constant("minusOnes32", uint64(math.Float32bits(-1))*(1<<32+1))
 )
 
-func (w walker) view(name string) Mem { return field(w.q, "Query_view+view_"+name) }
+func (w walker) view(name string) Mem { return w.query("view+view_" + name) }
 
 // loadVec returns x, y, z and z again. One wide load would stall on the narrow stores before it.
 func loadVec(from Mem) VecVirtual {
@@ -37,6 +37,10 @@ func narrow(v VecVirtual) Register {
 type placedRay struct {
 	origin, dir     VecVirtual
 	originAt, dirAt Mem
+}
+
+func (w walker) worldRay() placedRay {
+	return placedRay{loadVec(w.query("Origin")), loadVec(w.query("Dir")), w.query("Origin"), w.query("Dir")}
 }
 
 // prepare jumps to done if the ray is empty or not finite.
@@ -72,8 +76,9 @@ func (w walker) prepare(ray placedRay) {
 	packets := GP64()
 	MOVQ(field(t, "Tree_packets").Offset(8), packets)
 	ADDQ(field(t, "Tree_wides").Offset(8), packets)
-	JZ(w.to("enter"))
+	JZ(w.to("prepared"))
 	w.prepareShear(ray)
+	w.label("prepared")
 }
 
 func (w walker) prepareShear(ray placedRay) {

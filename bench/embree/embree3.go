@@ -1,0 +1,6 @@
+//go:build embree && !embree4
+
+package main
+
+// #cgo LDFLAGS: -lembree3
+import "C"
