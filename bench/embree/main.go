@@ -1,4 +1,4 @@
-//go:build embree
+//go:build unix
 
 // Embree times irradia's rays beside Embree's, on one thread:
 //
@@ -35,6 +35,10 @@ const rayCount, fan, rounds = 200_000, 200, 5
 
 func main() {
 	log.SetFlags(0)
+	if embreeVersion == "" {
+		fmt.Println("Rays beside Embree: skipped, since Embree is not installed or the tag embree is missing")
+		return
+	}
 	runtime.GOMAXPROCS(1)
 	fmt.Printf("Speed beside Embree %s, in batches of %d and for lone rays\n", embreeVersion, fan)
 	fmt.Printf("%-13s %9s %9s %8s %10s", "scene", "triangles", "build ms", "query", "Embree ns")

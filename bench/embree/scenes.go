@@ -1,4 +1,4 @@
-//go:build embree
+//go:build unix
 
 package main
 
