@@ -45,6 +45,12 @@ func (c cone) holds(dir geom.Vec) bool { return dir.Sub(c.axis).Len2() <= 2*c.de
 
 func (c cone) sample(u geom.Vec2) geom.Vec { return sampling.About(c.axis, sampling.Cone(c.depth, u)) }
 
+// frame turns what [sampling.Cone] gives about z into directions of c, for many samples at once.
+func (c cone) frame() geom.Affine {
+	u, v := c.axis.Tangents()
+	return geom.Affine{X: u, Y: v, Z: c.axis}
+}
+
 func (c cone) density(dir geom.Vec) float64 {
 	if !c.holds(dir) {
 		return 0

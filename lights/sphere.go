@@ -114,11 +114,13 @@ func (s *Sphere) Sample(at *Receiver, points []geom.Vec2, samples []Sample) {
 	if !allHit {
 		weight = s.radiance().Scale(c.solidAngle())
 	}
+	frame, way := c.frame(), s.Center.Sub(at.Point)
 	for i, u := range points {
-		dir := c.sample(u)
-		dist, hit := s.crossing(geom.Ray{Origin: at.Point, Dir: dir})
-		samples[i] = Sample{Dir: dir, Dist: dist}
-		if hit || allHit {
+		dir := frame.Dir(sampling.Cone(c.depth, u))
+		closest := way.Dot(dir)
+		depth2 := geom.Square(s.Radius) - way.AddScaled(dir, -closest).Len2()
+		samples[i] = Sample{Dir: dir, Dist: closest - math.Sqrt(max(0, depth2))}
+		if allHit || depth2 > 0 && closest > 0 {
 			samples[i].Weight = weight.Scale(s.mask(dir.Neg()))
 		}
 	}

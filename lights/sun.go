@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
 )
 
 // A Sun is an evenly bright disk at infinity.
@@ -21,8 +22,9 @@ func (s *Sun) weight(disk cone) geom.RGB { return s.Strength.Scale(2 / (2 - disk
 // Sample implements [Lamp].
 func (s *Sun) Sample(_ *Receiver, points []geom.Vec2, samples []Sample) {
 	disk := s.disk()
+	frame, weight := disk.frame(), s.weight(disk)
 	for i, u := range points {
-		samples[i] = Sample{Dir: disk.sample(u), Dist: math.Inf(1), Weight: s.weight(disk)}
+		samples[i] = Sample{Dir: frame.Dir(sampling.Cone(disk.depth, u)), Dist: math.Inf(1), Weight: weight}
 	}
 }
 

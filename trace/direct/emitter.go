@@ -86,11 +86,14 @@ func (s *Sampler) towardEmitter(dir geom.Vec) geom.Ray {
 	return geom.Ray{Origin: s.Lifted(s.Geometric), Dir: dir}
 }
 
+// shortOfEmitter ends a shadow ray before the glowing surface itself.
+const shortOfEmitter = 1 - 0x1p-16
+
 // unhidden returns the share of an emitter's light that arrives from dist along dir. Under POV-Ray's
 // rules that is all or nothing: gather rays find what comes through other surfaces.
 func (s *Sampler) unhidden(l *Light, dir geom.Vec, dist float64) geom.RGB {
 	if s.Scene.Settings.Physical {
-		return s.transmittance(l, dir, float64(dist*(1-0x1p-16)))
+		return s.transmittance(l, dir, float64(dist*shortOfEmitter))
 	}
 	if s.Cast(s.towardEmitter(dir), dist, scenes.NoRadiosity, &s.hit) && s.hit.Surface != l.emitter.surface {
 		return geom.RGB{}

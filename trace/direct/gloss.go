@@ -2,6 +2,7 @@ package direct
 
 import (
 	"math"
+	"slices"
 
 	"irradia/internal/bsdf"
 	"irradia/internal/geom"
@@ -13,81 +14,137 @@ import (
 // A gloss is the glossy part of the BSDF being lit, and what it reflects of the lamps that have a size.
 type gloss struct {
 	bsdf.BSDF
-	out   geom.Vec
-	alpha float64 // of its sharpest lobe
-	sum   geom.RGB
-	drawn []bsdf.Sample // all lamps share them; empty until one asks
+	out    geom.Vec
+	alpha  float64  // of its sharpest lobe
+	mirror geom.Vec // where all its lobes are brightest; zero if they have no such direction
+	matte  float64  // about the albedo of the other lobes
+	sum    geom.RGB
+	drawn  []bsdf.Sample // all lamps share them; empty until one asks
 }
 
 // take picks the glossy lobes of b, and reports whether there are any.
 func (g *gloss) take(b *bsdf.BSDF, out geom.Vec) bool {
 	g.Reset(b.Geometric)
-	g.out, g.alpha, g.sum, g.drawn = out, 1, geom.RGB{}, g.drawn[:0]
+	g.out, g.alpha, g.matte, g.sum, g.drawn = out, 1, 0, geom.RGB{}, g.drawn[:0]
 	for i := range b.Lobes {
-		if l := &b.Lobes[i]; l.Flags&bsdf.Glossy != 0 {
-			g.Lobes, g.alpha = append(g.Lobes, *l), min(g.alpha, l.Roughness())
+		l := &b.Lobes[i]
+		if l.Flags&bsdf.Glossy == 0 {
+			g.matte += float64(l.Weight.Grey() / 2)
+			continue
+		}
+		if len(g.Lobes) == 0 {
+			g.mirror = out.Neg().Reflect(l.Normal)
+		}
+		g.Lobes, g.alpha = append(g.Lobes, *l), min(g.alpha, l.Roughness())
+		if round := l.Kind == bsdf.Highlight || l.Kind == bsdf.RoughReflection && l.AlphaU == l.AlphaV; !round || l.Normal != g.Lobes[0].Normal {
+			g.mirror = geom.Vec{}
 		}
 	}
 	return len(g.Lobes) > 0
 }
 
-// highlightSamples are taken from a wide lamp, and as many from the lobes.
+// highlightSamples are the most that are taken from a wide lamp, and from the lobes.
 const highlightSamples = 24
 
 // glossStream is added to a light's stream, for its highlight.
 const glossStream = 1 << 41
 
-// highlight adds what the gloss reflects of a lamp on the receiver's side. If through
-// is not nil, it is the share of the lamp that arrives from every part of it.
+// skyShade stands for the shade of a sky that only gloss asks for.
+var skyShade = shade{width: math.Pi}
+
+// highlight adds what the gloss reflects of a lamp on the receiver's side.
 //
 // A lamp that is narrow beside the lobes is summed over a fixed grid, which has
 // no noise. A wider one is sampled both ways, with the power heuristic.
-func (s *Sampler) highlight(l *Light, through *geom.RGB) {
+func (s *Sampler) highlight(l *Light, found *shade) {
 	const widestForGrid = 3 // alphas
-	g, samples := &s.gloss, s.spend(highlightSamples)
-	ratio := s.width(l) / g.alpha
-	if _, sky := l.lamp.(*lights.Sky); ratio < widestForGrid && !sky {
-		n := s.spreadPoints(int(math.Ceil(2 * ratio)))
-		if through == nil {
-			n = s.jitteredPoints(l, max(n, samples/2))
-		}
-		for _, sample := range s.aim(l, n) {
-			s.addHighlight(l, &sample, g.Eval(g.out, sample.Dir).Scale(1/float64(n)), through)
-		}
+	g, ratio, matters := &s.gloss, found.width/s.gloss.alpha, s.highlightShare(l, found)
+	if matters == 0 {
 		return
 	}
-	for _, sample := range s.aim(l, s.jitteredPoints(l, samples)) {
-		if f, density := g.EvalPDF(g.out, sample.Dir); !f.IsBlack() {
-			s.addHighlight(l, &sample, f.Scale(powerHeuristic(l.lamp.Density(&s.receiver, sample.Dir), density)/float64(samples)), through)
+	samples := max(int(float64(s.spend(highlightSamples))*matters), 1)
+	// In a penumbra a highlight may come from the hidden part of the lamp. That shows only if the highlight does.
+	hidden := !found.uniform && (found.unshadowed == 0 || float64(matters*ratio) > 0.125)
+	if _, sky := l.lamp.(*lights.Sky); ratio < widestForGrid && !sky {
+		n := s.spreadPoints(int(math.Ceil(2 * ratio * math.Sqrt(matters))))
+		if hidden {
+			n = s.jitteredPoints(l, max(n, samples/2))
+		}
+		met := s.aim(l, n)
+		for i := range met {
+			met[i].Weight = met[i].Weight.Mul(g.Eval(g.out, met[i].Dir))
+		}
+		s.addHighlight(l, met, n, found, hidden)
+		return
+	}
+	met := s.aim(l, s.jitteredPoints(l, samples))
+	for i := range met {
+		f, density := g.EvalPDF(g.out, met[i].Dir)
+		if met[i].Weight = met[i].Weight.Mul(f); !f.IsBlack() {
+			met[i].Weight = met[i].Weight.Scale(powerHeuristic(l.lamp.Density(&s.receiver, met[i].Dir), density))
 		}
 	}
-	for i := len(g.drawn); i < samples; i++ {
-		seed := s.seed.With(glossStream)
-		u := sampling.Sobol(uint32(i), seed)
-		drawn, _ := g.Sample(g.out, [3]float64{(float64(i) + seed.Float()) / float64(samples), u.X, u.Y})
-		g.drawn = append(g.drawn, drawn)
-	}
-	for _, drawn := range g.drawn {
+	for _, drawn := range s.drawGloss(samples) {
 		if drawn.Weight.IsBlack() {
 			continue
 		}
-		met := lights.Sample{Dir: drawn.Dir}
-		met.Weight, met.Dist = lights.SampledRadiance(l.lamp, geom.Ray{Origin: s.receiver.Point, Dir: drawn.Dir})
-		if !met.Weight.IsBlack() {
-			s.addHighlight(l, &met, drawn.Weight.Scale(powerHeuristic(drawn.PDF, l.lamp.Density(&s.receiver, drawn.Dir))/float64(samples)), through)
+		if radiance, dist := lights.SampledRadiance(l.lamp, geom.Ray{Origin: s.receiver.Point, Dir: drawn.Dir}); !radiance.IsBlack() {
+			weight := radiance.Mul(drawn.Weight).Scale(powerHeuristic(drawn.PDF, l.lamp.Density(&s.receiver, drawn.Dir)))
+			met = append(met, lights.Sample{Dir: drawn.Dir, Dist: dist, Weight: weight})
 		}
 	}
+	s.addHighlight(l, met, samples, found, hidden)
 }
 
-func (s *Sampler) addHighlight(l *Light, sample *lights.Sample, share geom.RGB, through *geom.RGB) {
-	light := sample.Weight.Mul(share)
-	switch {
-	case light.IsBlack() || s.receiver.Cosine(sample.Dir) == 0:
-	case through != nil:
-		s.gloss.sum = s.gloss.sum.Add(light.Mul(*through))
-	default:
-		s.gloss.sum = s.gloss.sum.Add(light.Mul(s.shadow(l, sample.Dir, sample.Dist)))
+// highlightShare bounds a lamp's highlight, as a share of all that the surface shows. It
+// goes by the direction of the lamp that is nearest to the mirror's, and is 1 where it cannot tell.
+func (s *Sampler) highlightShare(l *Light, found *shade) float64 {
+	const widest, darkest, unseen = 1, 0.005, 1e-4 // radians; an albedo; a share
+	g := &s.gloss
+	if found.unshadowed == 0 || found.width > widest || g.mirror == (geom.Vec{}) {
+		return 1
 	}
+	s.points[0] = geom.Vec2{X: 0.5, Y: 0.5}
+	centre := s.aim(l, 1)[0].Dir
+	way := g.mirror.Sub(centre)
+	nearest := centre.AddScaled(way, min(0.6*found.width/way.Len(), 1)).Unit()
+	cos := min(s.receiver.Cosine(centre), s.receiver.Cosine(nearest))
+	if !(cos > 0) {
+		return 1
+	}
+	bright := math.Pi * g.Eval(g.out, nearest).Max() / cos * found.unshadowed
+	rest := (g.matte + darkest) * (s.sum.MaxAbs() + float64(found.unshadowed*found.through.Max()))
+	if share := bright / (bright + float64(rest)); share > unseen {
+		return min(2*share, 1)
+	}
+	return 0
+}
+
+// drawGloss returns n samples of the lobes. All lamps share them.
+func (s *Sampler) drawGloss(n int) []bsdf.Sample {
+	g, seed := &s.gloss, s.seed.With(glossStream)
+	for i := len(g.drawn); i < n; i++ {
+		u := sampling.Sobol(uint32(i), seed)
+		drawn, _ := g.Sample(g.out, [3]float64{sampling.Shuffled(uint32(i), seed.With(0)).X, u.X, u.Y})
+		g.drawn = append(g.drawn, drawn)
+	}
+	return g.drawn[:n]
+}
+
+// addHighlight adds the mean of n tries, of which met holds what the gloss reflects. Each has its own shadow if some may be hidden.
+func (s *Sampler) addHighlight(l *Light, met []lights.Sample, n int, found *shade, hidden bool) {
+	met = slices.DeleteFunc(met, func(m lights.Sample) bool { return m.Weight.IsBlack() || s.receiver.Cosine(m.Dir) == 0 })
+	var sum geom.RGB
+	if hidden {
+		for i, through := range s.shadows(l, met) {
+			sum = sum.Add(met[i].Weight.Mul(through))
+		}
+	} else {
+		for i := range met {
+			sum = sum.Add(met[i].Weight.Mul(found.through))
+		}
+	}
+	s.gloss.sum = s.gloss.sum.AddScaled(sum, 1/float64(n))
 }
 
 // spreadPoints sets the points to the middles of a square grid, and returns their number.

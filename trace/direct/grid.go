@@ -16,7 +16,12 @@ type shadowGrid struct {
 	through [128]geom.RGB
 }
 
-// gridShadow is the shadow of a small area light with no jitter. It is found as
+// stepped reports whether an area light is small and has no jitter.
+func stepped(area *lights.Area) bool {
+	return !area.Jitter && area.Columns*area.Rows <= len(shadowGrid{}.known) && min(area.Columns, area.Rows) <= 9
+}
+
+// gridShadow is the shadow of such a light. It is found as
 // in POV-Ray, since its steps are part of a scene's look.
 func (s *Sampler) gridShadow(l *Light) geom.RGB {
 	g := &s.grid

@@ -69,18 +69,19 @@ func (y *tally) through() geom.RGB { return y.arrived.Over(y.sent) }
 // differs reports whether two shares of light can be told apart.
 func differs(a, b geom.RGB) bool { return a != b && a.Sub(b).MaxAbs() > 1.0/256 }
 
-// castAt adds samples of a light to a tally.
+// castAt adds samples of a light to a tally. It overwrites them.
 func (s *Sampler) castAt(l *Light, samples []lights.Sample, y *tally) {
-	for i := range samples {
-		sample := &samples[i]
-		weight := sample.Weight
+	kept := samples[:0]
+	for _, sample := range samples {
 		if l.lamp != nil {
-			weight = weight.Scale(s.receiver.Cosine(sample.Dir))
+			sample.Weight = sample.Weight.Scale(s.receiver.Cosine(sample.Dir))
 		}
-		if weight.IsBlack() {
-			continue
+		if !sample.Weight.IsBlack() {
+			kept = append(kept, sample)
 		}
-		through := s.shadow(l, sample.Dir, sample.Dist)
+	}
+	for i, through := range s.shadows(l, kept) {
+		weight := kept[i].Weight
 		if y.rays++; y.rays == 1 {
 			y.first = through
 		}
@@ -90,42 +91,65 @@ func (s *Sampler) castAt(l *Light, samples []lights.Sample, y *tally) {
 	}
 }
 
+// A shade is how much of a wide light reaches a vertex.
+type shade struct {
+	through    geom.RGB
+	uniform    bool    // that share is the same for all its parts
+	noise      float64 // about its standard error
+	width      float64 // as [Sampler.width]
+	unshadowed float64 // what a white matte surface would show; 0 if that is not known
+}
+
 // With the usual limit on its rays, a penumbra may keep this error, as a share of its point's light.
 const usualSamples, shadowNoise = 256, 0.01
 
-// softShadow returns the share of a wide light's light that reaches the vertex, and whether that is the same for all its parts.
-// That light has about the given share of all light there.
-//
-// A few rays probe the light, from the rim inwards. If they agree there is no
-// noise at all. Else more are cast, and the result is the ratio of what arrives
-// to what the same samples would bring unshadowed (Heitz, Hill and McGuire, 2018).
-func (s *Sampler) softShadow(l *Light, share float64) (through geom.RGB, uniform bool) {
+// softShadow returns the shade of a light that has about the given share of all light at the vertex.
+func (s *Sampler) softShadow(l *Light, share float64) shade {
 	most := cmp.Or(s.Scene.options.Samples, usualSamples)
 	noise := shadowNoise * math.Sqrt(usualSamples/(float64(most)*share))
-	hasty := false // with adaptive 0 a scene asks for speed, and for no look within the light's rim
+	found, ok := s.sharedShadow(l, noise)
+	if ok {
+		return found
+	}
+	noise = max(noise, found.noise) * math.Sqrt(float64(max(s.Count, 1)))
 	if l.Source != nil {
 		area := l.Source.Area
-		if !area.Jitter && area.Columns*area.Rows <= len(s.grid.known) && min(area.Columns, area.Rows) <= 9 {
-			return s.gridShadow(l), false
+		if stepped(area) {
+			return shade{through: s.gridShadow(l)}
 		}
 		wanted := min(4*area.Columns*area.Rows, 128)
-		if hasty = area.Adaptive == 0; hasty {
+		if l.hasty() {
 			wanted = min(area.Columns*area.Rows, 64)
 		}
 		most = most * max(wanted, 32) / usualSamples
 	}
-	most = s.spend(most)
-	if s.Surface == nil { // a ray through a medium takes many samples anyway
+	switch {
+	case s.Surface == nil: // a ray through a medium takes many samples anyway
 		share /= 32
+	case s.probing != nil:
+		noise, most, share = noise*probeNoise, max(most/probeNoise, 1), share/probeNoise
 	}
-	onRim, inside := probes(s.width(l), share)
+	return s.sampleShadow(l, share, noise, s.spend(most))
+}
+
+// hasty reports whether a scene asks for speed, by adaptive 0, and so for no look within the light's rim.
+func (l *Light) hasty() bool { return l.Source != nil && l.Source.Area.Adaptive == 0 }
+
+// sampleShadow finds a shade to within some noise, by at most so many rays.
+//
+// A few rays try the light, from the rim inwards. If they agree there is no
+// noise at all. Else more are cast, and the result is the ratio of what arrives
+// to what the same samples would bring unshadowed (Heitz, Hill and McGuire, 2018).
+func (s *Sampler) sampleShadow(l *Light, share, noise float64, most int) shade {
+	width := s.width(l)
+	onRim, inside := tries(width, share)
 	inside = min(inside, most)
-	if hasty && onRim > 0 {
+	if l.hasty() && onRim > 0 {
 		inside = 0
 	}
 	_, sky := l.lamp.(*lights.Sky)
-	var probed, y tally
-	s.castAt(l, s.samples[:onRim], &probed)
+	var tried, y tally
+	s.castAt(l, s.samples[:onRim], &tried)
 	seed, n := s.seed.With(l.stream), 0
 	for next := inside; ; next = n + min(max(n, 4), batch) {
 		s.stratify(n, next-n, seed)
@@ -133,16 +157,18 @@ func (s *Sampler) softShadow(l *Light, share float64) (through geom.RGB, uniform
 			s.castAt(l, s.aim(l, next-n), &y)
 		}
 		n = next
-		if probed.rays == 0 {
-			probed.first = y.first
+		if tried.rays == 0 {
+			tried.first = y.first
 		}
-		agreed := !probed.mixed && !y.mixed && (y.rays == 0 || !differs(probed.first, y.first))
-		switch enough := 2*(probed.rays+y.rays) >= onRim+inside && l.even(); {
-		case sky && n < most: // it has no rim to probe, and to stop on what the rays have seen would lose small windows
+		agreed := !tried.mixed && !y.mixed && (y.rays == 0 || !differs(tried.first, y.first))
+		switch enough := 2*(tried.rays+y.rays) >= onRim+inside && l.even(); {
+		case sky && n < most: // it has no rim to try, and to stop on what the rays have seen would lose small windows
 		case agreed && enough && !sky:
-			return probed.first, true
+			return shade{through: tried.first, uniform: true, width: width}
+		case y.rays == 0 && n >= most:
+			return shade{width: width}
 		case n >= most || y.rays > 0 && y.noise(n) < noise && (l.even() || n >= 32):
-			return y.through(), false
+			return shade{through: y.through(), noise: y.noise(n), width: width}
 		}
 	}
 }
@@ -150,8 +176,8 @@ func (s *Sampler) softShadow(l *Light, share float64) (through geom.RGB, uniform
 // even reports whether rays to l that nothing blocks all bring the same.
 func (l *Light) even() bool { return l.emitter == nil || l.emitter.even }
 
-// probes returns how many rays must agree, on the rim and within it, for a light of some width and share.
-func probes(width, share float64) (onRim, inside int) {
+// tries returns how many rays must agree, on the rim and within it, for a light of some width and share.
+func tries(width, share float64) (onRim, inside int) {
 	switch size := width * share; {
 	case width < 1e-4:
 		return 1, 0

@@ -38,7 +38,7 @@ type Optics struct {
 func (s *Scene) WithPhotons(p *Photons) *Scene {
 	lit := *s
 	if p.Alone {
-		lit.lights, lit.glowing, lit.emitters, lit.sky = Set{}, Set{}, nil, nil
+		lit.lights, lit.glowing, lit.emitters, lit.sky, lit.soft = Set{}, Set{}, nil, nil, nil
 	}
 	lit.lights.photons = p
 	return &lit

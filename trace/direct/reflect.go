@@ -32,7 +32,7 @@ func (s *Sampler) reflected(at *trace.Interaction, path *trace.PathState, rival 
 		s.receiver.Normal = s.Normal
 		s.standOff()
 		for i := range s.Scene.gathered {
-			s.highlight(&s.Scene.gathered[i], nil)
+			s.highlight(&s.Scene.gathered[i], &skyShade)
 		}
 		sum = sum.Add(s.gloss.sum)
 	}

@@ -22,6 +22,7 @@ type query struct {
 	noPhotons bool   // it lies in media that ignore them
 	glossy    bool   // the sampler's gloss takes the highlights of lamps
 	matte     bool   // with glossy: there are other lobes too
+	surveyed  bool   // the sampler has its neighbours
 	rival     *Rival // nil unless a path may meet the lights too
 }
 
@@ -38,6 +39,12 @@ type Sampler struct {
 	Scene  *Scene
 	Count  int              // the samples that the pixel under way has, and shares its rays among; 0 counts as 1
 	Search photonmap.Search // scratch space for photon maps
+
+	Probes     *Probes   // may be nil
+	Pixel      geom.Vec2 // through which the camera's ray under way goes
+	neighbours []neighbour
+	prober     *Sampler // measures probes for this one
+	probing    *probe   // that this one measures
 
 	Witnessing bool   // it keeps arrivals
 	shining    *Light // whose light is being counted
@@ -58,6 +65,9 @@ type Sampler struct {
 	gloss    gloss
 	points   [batch]geom.Vec2
 	samples  [batch]lights.Sample
+	segments [batch]world.Segment
+	sights   [batch]world.Sight
+	throughs [batch]geom.RGB
 	grid     shadowGrid
 	cut      cutScratch
 }
@@ -74,7 +84,7 @@ func (s *Sampler) spend(rays int) int { return min(max(rays/max(s.Count, 1), 4),
 func (s *Sampler) ask(at *trace.Vertex, seed sampling.Seed, once bool) {
 	q := &s.query
 	q.Vertex, q.seed, q.once = *at, seed, once
-	q.inside, q.hazy, q.behind, q.noPhotons, q.glossy, q.rival = nil, false, false, false, false, nil
+	q.inside, q.hazy, q.behind, q.noPhotons, q.glossy, q.surveyed, q.rival = nil, false, false, false, false, false, nil
 }
 
 // askOn starts a query at a vertex of a path.
@@ -133,7 +143,7 @@ func (s *Sampler) add(dir geom.Vec, color geom.RGB, fill bool) {
 
 // lightSide gathers the light of a set on the side of the vertex that normal points to.
 func (s *Sampler) lightSide(normal geom.Vec, set *Set) {
-	s.receiver.Point, s.receiver.Normal, s.sum, s.soft = s.Point, normal, geom.RGB{}, s.soft[:0]
+	s.startSide(normal)
 	for i := range set.each {
 		s.light(&set.each[i])
 	}
@@ -146,6 +156,10 @@ func (s *Sampler) lightSide(normal geom.Vec, set *Set) {
 	if len(s.soft) > 0 {
 		s.lightSoft()
 	}
+}
+
+func (s *Sampler) startSide(normal geom.Vec) {
+	s.receiver.Point, s.receiver.Normal, s.sum, s.soft = s.Point, normal, geom.RGB{}, s.soft[:0]
 }
 
 // mediumSamples is the number that a lamp gets from a point in a medium.
@@ -214,34 +228,4 @@ func (s *Sampler) sampleLamp(l *Light, u geom.Vec2, expected float64) {
 	if color := sample.Weight.Mul(s.shadow(l, sample.Dir, sample.Dist)); !color.IsBlack() {
 		s.add(sample.Dir, color.Scale(s.weightOfSample(l, sample.Dir, expected)/(math.Pi*expected)), false)
 	}
-}
-
-// shadow returns the share of a light that reaches the vertex from dist along dir.
-func (s *Sampler) shadow(l *Light, dir geom.Vec, dist float64) geom.RGB {
-	// A tilted normal must not bring light through a physical surface. Lobes see to that themselves.
-	if !s.listing && s.Scene.Settings.Physical && dir.Dot(s.Geometric) < 0 {
-		return geom.RGB{}
-	}
-	if l.emitter != nil {
-		return s.glowSeen(l, dir, dist)
-	}
-	if l.Window != nil {
-		if !l.Window.Intersect(geom.Ray{Origin: s.Lifted(dir), Dir: dir}, dist, 0, &s.hit) {
-			return geom.RGB{}
-		}
-		dist = s.hit.T
-	}
-	if dist <= 0 || l.Source != nil && l.Source.Kind == lights.Fill {
-		return geom.Grey(1)
-	}
-	return s.transmittance(l, dir, dist)
-}
-
-func (s *Sampler) transmittance(l *Light, dir geom.Vec, dist float64) geom.RGB {
-	q := trace.ShadowQuery{Inside: s.inside, Media: s.hazy, Atmosphere: l.Source == nil || l.Source.Attenuated}
-	if p := s.Scene.Photons(); p != nil && p.collects(s.Surface) {
-		s.focusing = focusing{p, &l.Light}
-		q.Focusing = &s.focusing
-	}
-	return s.Transmittance(&s.Vertex, dir, dist, &q)
 }

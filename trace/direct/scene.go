@@ -42,6 +42,7 @@ type Scene struct {
 	nearIndex     *bvh.Tree
 
 	spotlights []Light
+	soft       []*Light // those whose shadows pixels share
 }
 
 // NewScene prepares the lights of a scene.
@@ -71,6 +72,8 @@ func NewScene(scene *trace.Scene, options Options) *Scene {
 		}
 	}
 	s.indexLights()
+	s.noteSoft(&s.lights)
+	s.noteSoft(&s.glowing)
 	if s.Hazy(false) {
 		s.spotlights = onlySpotlights(&s.lights)
 	}

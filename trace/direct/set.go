@@ -17,6 +17,7 @@ type Light struct {
 	emitter  *emitter // nil unless the lamp stands for something that glows
 	hittable bool     // a ray can meet it
 	eyeOnly  bool     // it is a sky that has been split, and lights nothing itself
+	probed   int      // its place among the shadows of a probe, from 1; 0 if it has none
 	stream   uint64   // tells its samples from those of other lights
 
 	tree *lights.Tree // that holds it, under the number leaf; may be nil

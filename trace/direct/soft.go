@@ -33,16 +33,17 @@ func (s *Sampler) lightSoft() {
 		own := l.unshadowed.MaxAbs()
 		toCome, s.shining = max(0, toCome-own), l.Light
 		if _, sky := l.lamp.(*lights.Sky); sky && s.glossy && !s.matte {
-			s.highlight(l.Light, nil)
+			s.highlight(l.Light, &skyShade)
 			continue
 		}
-		through, uniform := s.softShadow(l.Light, own/(own+s.sum.MaxAbs()+float64(toCome/2)))
-		switch {
-		case !s.glossy || l.lamp == nil:
-		case !uniform:
-			s.highlight(l.Light, nil)
-		case !through.IsBlack():
-			s.highlight(l.Light, &through)
+		found := s.softShadow(l.Light, own/(own+s.sum.MaxAbs()+float64(toCome/2)))
+		through := found.through
+		if s.probing != nil {
+			s.probing.keep(l.Light, &found)
+		}
+		if s.glossy && l.lamp != nil && (!found.uniform || !through.IsBlack()) {
+			found.unshadowed = own
+			s.highlight(l.Light, &found)
 		}
 		switch source := l.Source; {
 		case through.IsBlack():
@@ -50,7 +51,7 @@ func (s *Sampler) lightSoft() {
 			s.sum = s.sum.Add(l.unshadowed.Mul(through))
 			s.witness(s.receiver.Normal, l.unshadowed.Mul(through), true)
 		case source == nil:
-			s.spreadLamp(l.Light, l.unshadowed.Mul(through))
+			s.spreadLamp(l.Light, l.unshadowed.Mul(through), found.width)
 		case source.Area.Illumination:
 			s.spreadSource(l.Light, through.Mul(l.unshadowed.Over(s.spreadSource(l.Light, geom.Grey(1), false))), true)
 		default:
@@ -87,9 +88,9 @@ func (s *Sampler) spreadSource(l *Light, gain geom.RGB, count bool) (sum geom.RG
 
 // spreadLamp shares what a white matte surface shows of a lamp among a fixed
 // pattern of directions, for lobes that are not quite Lambert's. It makes no highlight.
-func (s *Sampler) spreadLamp(l *Light, shown geom.RGB) {
-	const spacing = 0.25 // radians
-	n := s.spreadPoints(int(min(math.Ceil(s.width(l)/spacing), 11)))
+func (s *Sampler) spreadLamp(l *Light, shown geom.RGB, width float64) {
+	const spacing = 0.5 // radians
+	n := s.spreadPoints(int(min(math.Ceil(width/spacing), 6)))
 	var sum geom.RGB
 	for _, sample := range s.aim(l, n) {
 		sum = sum.AddScaled(sample.Weight, s.receiver.Cosine(sample.Dir))

@@ -67,9 +67,10 @@ type Integrator struct {
 
 	film   *film.Film
 	passes []trace.Pass
-	sky    SkyGatherer // nil unless a pass tells its light from indirect light
-	height int         // of a band
-	grid   *grid       // nil if pixels do not look at their neighbours
+	sky    SkyGatherer    // nil unless a pass tells its light from indirect light
+	probes *direct.Probes // may be nil
+	height int            // of a band
+	grid   *grid          // nil if pixels do not look at their neighbours
 
 	// These serve [AntialiasEdges], and an open shutter.
 	details     *detailMap
@@ -99,6 +100,7 @@ func (r *Integrator) start(f *film.Film) {
 		r.sky, _ = r.Indirect.(SkyGatherer)
 	}
 	r.findMoments()
+	r.probes = r.scene.NewProbes()
 	if len(r.moments) > 0 || r.Antialias.Method == AntialiasEdges && (r.scene.Camera.Mesh == nil || r.scene.RaysPerPixel() == 1) {
 		r.blurs = len(r.moments) > 0 || r.scene.RaysPerPixel() > 1
 		r.patterns, r.highlights = newPatterns(r.Antialias.Samples), newHighlightFilter(r.Antialias.Display)
@@ -146,6 +148,9 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 	}
 	if err := sweep(band, 0.5, (*worker).finish); err != nil {
 		return false, err
+	}
+	if r.probes != nil {
+		r.probes.Forget(band.Max.Y)
 	}
 	for row := range band.Dy() {
 		f.Samples[rows+row] = 1

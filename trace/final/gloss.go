@@ -1,6 +1,8 @@
 package final
 
 import (
+	"math"
+
 	"irradia/internal/geom"
 	"irradia/trace"
 	"irradia/trace/whitted"
@@ -14,12 +16,13 @@ const defaultGlossRays = 16
 // shareGloss replaces the glossy light of a sample of pixel (x, y) by a mean over the first samples around it,
 // with each one's albedo divided out. They count as far as their lobes look at the same things.
 func (w *worker) shareGloss(x, y int, s *sample) {
-	const strong = 0.25
+	const strong, visible, dark = 0.25, 0.05, 0.01 // an albedo; a share of the colour; a colour
 	own := &s.gloss
 	if own.Surface == nil || !w.sharesGloss {
 		return
 	}
 	var sum geom.RGB
+	var around spread
 	total := 0.0
 	if w.extra { // it is not in the grid
 		sum, total = own.Mean.Scale(own.Rays), own.Rays
@@ -31,10 +34,12 @@ func (w *worker) shareGloss(x, y int, s *sample) {
 			if near := 1 - float64((column-x)*(column-x)+(row-y)*(row-y))/(glossReach*glossReach+2*glossReach); near > 0 && other.Surface == own.Surface {
 				weight := float64(near * other.Rays * likeness(own, other))
 				sum, total = sum.AddScaled(other.Mean, weight), total+weight
+				around.add(other.Mean.Luminance())
 			}
 		}
 	}
-	s.lonely = own.Albedo.Max() > strong && total < 6*own.Rays
+	noise := around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/total)
+	s.lonely = own.Albedo.Max() > strong && total < 6*own.Rays && (around.count < 4 || noise > visible*(s.color.Max()+dark))
 	shift := sum.Scale(1 / total).Mul(own.Albedo).Sub(own.Light)
 	s.color = s.color.Add(shift)
 	for i := range s.passes {
@@ -42,6 +47,17 @@ func (w *worker) shareGloss(x, y int, s *sample) {
 			s.passes[i] = s.passes[i].Add(shift)
 		}
 	}
+}
+
+// A spread holds the moments of some values.
+type spread struct{ count, sum, squares float64 }
+
+func (s *spread) add(x float64) {
+	s.count, s.sum, s.squares = s.count+1, s.sum+x, s.squares+float64(x*x)
+}
+
+func (s *spread) deviation() float64 {
+	return math.Sqrt(max(s.squares/s.count-geom.Square(s.sum/s.count), 0))
 }
 
 // likeness falls from 1 to 0 as two lobes turn or move apart by a good part of their width.

@@ -84,7 +84,7 @@ type worker struct {
 func newWorker(r *Integrator) *worker {
 	samples := newSamples(2+hull, r.extraPasses())
 	w := &worker{Integrator: r, still: r.newTracer(r.scene), tracers: make([]*whitted.Tracer, len(r.moments)), sum: &samples[0], spare: &samples[1]}
-	w.edge.probes = samples[2:]
+	w.edge.probes, w.still.Probes = samples[2:], r.probes
 	if smooth, ok := r.Indirect.(Smooth); ok {
 		w.anchors.stride = smooth.Stride()
 	}

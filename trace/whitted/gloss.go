@@ -119,15 +119,16 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	}
 	g.Albedo = g.Albedo.Add(path.Throughput.Mul(albedo))
 	share := albedo.Max() / max(at.BSDF.Albedo(at.Out).Max(), 1e-9) * min(path.Weight, 1)
+	aimed := 0.0
+	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
+		gain := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
+		bright := gain / (gain + 0.5) // the share of the reflection that comes from bright places
+		aimed, share = 0.6*bright, share*geom.Lerp(0.25, 1, math.Sqrt(bright))
+	}
 	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*max(share, math.Sqrt(share)/4)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)
 	seed := path.Seed.With(trace.GlossStream)
 	g.Rays = max(g.Rays, float64(n))
-	aimed := 0.0
-	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
-		gain := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
-		aimed = 0.6 * gain / (gain + 0.5)
-	}
 	for i := range n {
 		u := sampling.Sobol(t.place*uint32(n)+uint32(i), t.tile.With(uint64(path.Crossings)))
 		drawn, ok := t.drawGloss(aimed, (float64(i)+seed.Float())/float64(n), u)

@@ -102,7 +102,7 @@ func (t *Tracer) ProbeAll(x, y float64) *Sample {
 
 func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
 	s, out := t.Scene, &t.viewed
-	t.Count = c.Count
+	t.Count, t.Pixel = c.Count, c.Pixel
 	out.reset()
 	out.Indirect, out.Incident, out.Normal, out.Albedo, out.Gloss = geom.RGB{}, geom.RGB{}, geom.Vec{}, geom.RGB{}, Gloss{}
 	if t.Tally != nil {
