@@ -78,7 +78,7 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 	n := len(sites)
 	terms, rows, gradients := make([][]gather.Term, n), make([]gather.Row, n), make([]geom.Vec2, n)
 	out := deepSolution{gather.Bounces{Gradients: make([]geom.Vec2, n)}, make([]float64, n), make([]float64, n)}
-	light := &out.Bounces
+	light, directions := &out.Bounces, make([]gather.Directions, n)
 	eachFan := func(body func(w *Worker, i int)) error {
 		return f.Each(ctx, n, func(w *Worker, i int) {
 			if s := sites[i]; len(terms[i]) > 0 {
@@ -94,7 +94,9 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 	}
 	firstRows := func(w *Worker, i int) { rows[i] = w.Row(terms[i], light, nil) }
 	estimate := func(w *Worker, i int) {
-		found := w.Fan.Integrate(&records.Records[i], w.Evaluate(light, f.bounces(), terms[i]), sites[i].minReach, p.blackLevel)
+		samples := w.Evaluate(light, f.bounces(), terms[i])
+		directions[i] = w.Fan.Directions(&records.Records[i], samples)
+		found := w.Fan.Integrate(&records.Records[i], samples, sites[i].minReach, p.blackLevel)
 		luminance, gradient := found.Light.Mean.Luminance(), &found.Light.Translational
 		if luminance > 0 {
 			gradients[i] = geom.Vec2{X: gradient[0].Luminance() / luminance, Y: gradient[1].Luminance() / luminance}
@@ -109,7 +111,7 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 	if err := cmp.Or(f.Each(ctx, n, trace), eachFan(firstRows), f.iterate(ctx, light, rows, rough), eachFan(estimate)); err != nil {
 		return out, err
 	}
-	light.Gradients = gradients
+	light.Gradients, light.Directions = gradients, directions
 	err := cmp.Or(eachFan(finalRows), f.iterate(ctx, light, rows, fine))
 	return out, err
 }

@@ -143,7 +143,7 @@ func (l *Light) gatherAt(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pi
 	record, table, bounces := recordAt(&at.Vertex, seed), gather.TableNear(rays), l.scene.Radiosity.Bounces
 	g.Fan.Spread(&record, seed, table, gather.AimsFor(&record, l.targets, table.Len()))
 	resolution := l.deepSettings.resolution(dotAt(l.scene, at) * pixelsPerDot(l.scene))
-	g.Begin(gather.Setup{From: at.Vertex, Seed: seed, Bounces: bounces, Deep: l.deep.records, Resolution: resolution, Finished: l.finished})
+	g.Begin(gather.Setup{From: at.Vertex, Seed: seed, Bounces: bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution, Finished: l.finished})
 	g.FollowAll()
 	return g.Fan.Mean(g.Evaluate(&l.deep.Bounces, bounces, g.Terms))
 }
@@ -153,7 +153,7 @@ func (l *Light) Behind(t *whitted.Tracer, from *trace.Vertex, footprint float64,
 	g := l.gatherer(t)
 	defer l.spare.Put(g)
 	resolution := l.deepSettings.resolution(float64(footprint * pixelsPerDot(l.scene)))
-	g.Begin(gather.Setup{From: *from, Seed: seed, Bounces: l.scene.Radiosity.Bounces, Deep: l.deep.records, Resolution: resolution, Finished: l.finished})
+	g.Begin(gather.Setup{From: *from, Seed: seed, Bounces: l.scene.Radiosity.Bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution, Finished: l.finished})
 	return g.Behind(receivers, &l.deep.Bounces)
 }
 

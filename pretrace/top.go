@@ -108,7 +108,7 @@ func (p *Plan) traceFan(w *Worker, f *Frame, s *Site, deep *cache.Generation) (c
 		return r, false
 	}
 	w.Fan.Spread(&r, s.seed, s.table, s.aims)
-	w.Begin(gather.Setup{From: from, Seed: s.seed.With(gatherStream), Bounces: f.bounces(), Deep: deep, Resolution: p.Deep.resolution(s.dot)})
+	w.Begin(gather.Setup{From: from, Seed: s.seed.With(gatherStream), Bounces: f.bounces(), Deep: deep, Targets: p.targets, Resolution: p.Deep.resolution(s.dot)})
 	switch {
 	case s.Reuse.Valid:
 		for _, ray := range s.Reuse.Retrace {

@@ -12,7 +12,8 @@ type Bounces struct {
 	// Generations holds each record's light. Generation n has bounced at most n times, so the
 	// first holds only a gathered sky. The list ends early if further generations would not differ.
 	Generations [][]geom.RGB
-	Gradients   []geom.Vec2 // each record's translational gradient, over its light
+	Gradients   []geom.Vec2  // each record's translational gradient, over its light
+	Directions  []Directions // by record; nil until they are known
 }
 
 // radiance evaluates a term for a record of the given generation.
@@ -27,7 +28,7 @@ func (b *Bounces) radiance(t *Term, generation int) geom.RGB {
 	return t.Light.wide().Add(b.reflects(t).Mul(b.Generations[min(before, len(b.Generations)-1)][t.Source]))
 }
 
-// reflects is the share of its source's light that a term returns: its albedo, corrected by the source's gradient.
+// reflects is the share of its source's light that a term returns: its albedo, corrected by the source's gradient and directions.
 func (b *Bounces) reflects(t *Term) geom.RGB {
 	const most = 0.75
 	gradient := b.Gradients[t.Source]
@@ -35,7 +36,11 @@ func (b *Bounces) reflects(t *Term) geom.RGB {
 	if math.Abs(rise) > most {
 		rise = math.Copysign(most, rise)
 	}
-	return t.Albedo.wide().Scale(1 + rise)
+	gain := 1 + rise
+	if t.Gloss > 0 && b.Directions != nil {
+		gain *= geom.Lerp(1, float64(b.Directions[t.Source][t.Cell]), float64(t.Gloss))
+	}
+	return t.Albedo.wide().Scale(gain)
 }
 
 // A Row is a deep record's row of the sparse matrix that takes one generation to the next.

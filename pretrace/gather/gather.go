@@ -29,6 +29,8 @@ type Term struct {
 	InverseDistance float32    // to the ray's first hit; set in its first term
 	Offset          [2]float32 // of the hit from Source, along that record's tangents
 	Source          int32      // -1 for none
+	Gloss           float32    // the share of Albedo that reflects only the light from one of the [Directions] of Source,
+	Cell            uint8      // which is this
 	Ray             uint16
 	Bounces         uint16 // that Light has taken: 0 from a gathered sky, 1 from the ray's first hit
 }
@@ -48,13 +50,13 @@ type Gatherer struct {
 	Terms   []Term   // of the rays followed since Begin
 	Samples []Sample // as Evaluate last returned them
 
-	setup      Setup
-	paths      []openPath
-	aimed      bool               // the ray under way is one towards a crucial target
-	lastSource int                // the deep record that lit the last hit; -1 at the start of a fan
-	point      cache.SurfacePoint // kept here to stay off the heap
-	links      []link
-	linkOf     []int32 // by deep record, its place in links
+	setup        Setup
+	rays         []whitted.GatherRay
+	paths, batch []openPath
+	guide        Guide
+	point        cache.SurfacePoint // kept here to stay off the heap
+	links        []link
+	linkOf       []int32 // by deep record, its place in links
 }
 
 // A Setup is what all rays of a fan share.
@@ -64,16 +66,10 @@ type Setup struct {
 	Bounces    int               // the most that light may have taken
 	Deep       *cache.Generation // the records that light the hits; nil for their direct light alone
 	Resolution Resolution
+	Targets    []Target // at which paths that go on may aim
 
 	// Finished gives the light of the last generation, for a hit that no deep record serves. It may be nil.
 	Finished func(at *cache.SurfacePoint) (geom.RGB, bool)
-}
-
-// An openPath has reached a hit that no deep record serves, and goes on by one more ray.
-type openPath struct {
-	at      whitted.Receiver // Weight is the throughput of the whole path
-	seed    sampling.Seed
-	bounces int // that the direct light at its next hit takes
 }
 
 const (
@@ -85,26 +81,41 @@ const (
 )
 
 // Begin clears the terms, for the fan that has just been spread.
-func (g *Gatherer) Begin(setup Setup) { g.setup, g.Terms, g.lastSource = setup, g.Terms[:0], -1 }
+func (g *Gatherer) Begin(setup Setup) { g.setup, g.Terms = setup, g.Terms[:0] }
 
 // FollowAll traces every ray of the fan.
 func (g *Gatherer) FollowAll() {
-	for i := range g.Fan.Rays {
-		g.Follow(i)
+	n := len(g.Fan.Rays)
+	batches := (n + whitted.BatchSize - 1) / whitted.BatchSize
+	for i := range batches {
+		g.follow(i*n/batches, (i+1)*n/batches)
 	}
+	g.goOn()
 }
 
 // Follow traces ray i of the fan and appends its terms.
 func (g *Gatherer) Follow(i int) {
-	if g.Fan.Rays[i].Weight == 0 {
-		return
+	g.follow(i, i+1)
+	g.goOn()
+}
+
+// follow traces some rays of the fan to their first hits.
+func (g *Gatherer) follow(from, to int) {
+	g.rays = g.rays[:0]
+	for i := from; i < to; i++ {
+		if ray := &g.Fan.Rays[i]; ray.Weight != 0 {
+			g.rays = append(g.rays, whitted.GatherRay{From: &g.setup.From, Dir: ray.Dir, Seed: g.setup.Seed.With(uint64(i))})
+		}
 	}
-	from, seed := &g.setup.From, g.setup.Seed.With(uint64(i))
-	sample := g.Tracer.Gather(from, g.Fan.Rays[i].Dir, seed)
-	g.Terms = append(g.Terms, Term{Light: narrow(sample.Light), InverseDistance: float32(1 / sample.Distance), Source: -1, Ray: uint16(i), Bounces: 1})
-	g.addSky(sample.Sky, uint16(i), 0)
-	g.aimed = g.Fan.Rays[i].contrast > crucialContrast
-	g.goOn(sample.Receivers, from.Normal, uint16(i), seed)
+	seen, n := g.Tracer.GatherAll(g.rays), 0
+	for i := from; i < to; i++ {
+		if ray := &g.Fan.Rays[i]; ray.Weight != 0 {
+			g.Terms = append(g.Terms, Term{Light: narrow(seen[n].Light), InverseDistance: float32(1 / seen[n].Distance), Source: -1, Ray: uint16(i), Bounces: 1})
+			g.addSky(seen[n].Sky, uint16(i), 0)
+			g.link(seen[n].Receivers, g.setup.From.Normal, g.rays[n].Seed, ray.contrast > crucialContrast)
+			n++
+		}
+	}
 }
 
 // addSky puts a term for a gathered sky before the last term, which may yet get a source.
@@ -116,8 +127,9 @@ func (g *Gatherer) addSky(light geom.RGB, ray uint16, bounces int) {
 
 // Behind returns the indirect light that the receivers of one ray send to the setup's vertex. It needs no fan.
 func (g *Gatherer) Behind(receivers []whitted.Receiver, deep *Bounces) (sum geom.RGB) {
-	g.Terms, g.aimed = append(g.Terms[:0], Term{Source: -1, Bounces: 1}), false
-	g.goOn(receivers, g.setup.From.Normal, 0, g.setup.Seed)
+	g.Terms = append(g.Terms[:0], Term{Source: -1, Bounces: 1})
+	g.link(receivers, g.setup.From.Normal, g.setup.Seed, false)
+	g.goOn()
 	for i := range g.Terms {
 		sum = sum.Add(deep.radiance(&g.Terms[i], g.setup.Bounces))
 	}
@@ -132,34 +144,13 @@ func Reach(scene *direct.Scene, bounces int) int {
 	return min(bounces, maxBounces)
 }
 
-// goOn adds the terms for the indirect light at the receivers of the last term's ray, which left a surface with the normal from.
-func (g *Gatherer) goOn(receivers []whitted.Receiver, from geom.Vec, ray uint16, seed sampling.Seed) {
-	reach, habits := Reach(g.Scene, g.setup.Bounces), g.Scene.Habits
-	if reach <= 1 || g.setup.Deep == nil {
+// link finds a deep record for each receiver of the last ray traced, which left a surface with the normal from.
+// It is crucial if it began towards a crucial target.
+func (g *Gatherer) link(receivers []whitted.Receiver, from geom.Vec, seed sampling.Seed, crucial bool) {
+	last := len(g.Terms) - 1
+	if g.setup.Deep == nil || int(g.Terms[last].Bounces) >= Reach(g.Scene, g.setup.Bounces) {
 		return
 	}
-	g.link(receivers, from, seed)
-	for len(g.paths) > 0 {
-		p := g.paths[len(g.paths)-1]
-		g.paths = g.paths[:len(g.paths)-1]
-		dir := sampling.About(p.at.Normal, sampling.CosineHemisphere(p.seed.Vec2()))
-		sample := g.Tracer.Gather(&p.at.Vertex, dir, p.seed.With(0))
-		light := p.at.Weight.Mul(habits.Tone(habits.Limit(sample.Light)))
-		g.Terms = append(g.Terms, Term{Light: narrow(light), Source: -1, Ray: ray, Bounces: uint16(p.bounces)})
-		g.addSky(p.at.Weight.Mul(sample.Sky), ray, p.bounces-1)
-		if p.bounces < reach {
-			for j := range sample.Receivers {
-				r := &sample.Receivers[j]
-				r.Weight = p.at.Weight.Mul(habits.Tone(r.Weight))
-			}
-			g.link(sample.Receivers, p.at.Normal, p.seed)
-		}
-	}
-}
-
-// link finds a deep record for each receiver of the last ray traced, which left a surface with the normal from.
-func (g *Gatherer) link(receivers []whitted.Receiver, from geom.Vec, seed sampling.Seed) {
-	last := len(g.Terms) - 1
 	ray, bounces := g.Terms[last].Ray, g.Terms[last].Bounces
 	for j := range receivers {
 		r := &receivers[j]
@@ -175,10 +166,10 @@ func (g *Gatherer) link(receivers []whitted.Receiver, from geom.Vec, seed sampli
 				continue
 			}
 		}
-		if source < 0 || g.aimed && cramped(&g.setup.Deep.Records[source], r, bounces) {
+		if source < 0 || crucial && cramped(&g.setup.Deep.Records[source], r, bounces) {
 			// Sharing the chance among the receivers keeps paths from multiplying.
 			if chance := min(r.Weight.Max()/RouletteWeight, 1) / float64(len(receivers)); seed.With(2).Float() < chance {
-				g.paths = append(g.paths, openPath{*r, seed.With(3), int(bounces) + 1})
+				g.paths = append(g.paths, openPath{*r, seed.With(3), ray, bounces + 1, crucial})
 				g.paths[len(g.paths)-1].at.Weight = r.Weight.Scale(1 / chance)
 			}
 			continue
@@ -190,6 +181,9 @@ func (g *Gatherer) link(receivers []whitted.Receiver, from geom.Vec, seed sampli
 		offset := r.Point.Sub(record.Point)
 		t.Albedo, t.Source = narrow(r.Weight), int32(source)
 		t.Offset = [2]float32{float32(offset.Dot(record.Light.U)), float32(offset.Dot(record.Light.V))}
+		if r.Gloss > 0 {
+			t.Gloss, t.Cell = r.Gloss, reflectedCell(record, r, seed.With(4))
+		}
 	}
 }
 
@@ -203,20 +197,10 @@ func cramped(r *cache.Record, hit *whitted.Receiver, bounces uint16) bool {
 }
 
 // source returns the deep record that lights a hit, or -1. Detail is from [Resolution.At].
-// Consecutive rays are coherent, so it tries the last hit's record before it searches.
 func (g *Gatherer) source(hit *whitted.Receiver, detail float64, seed sampling.Seed) int {
-	const (
-		near   = 0.5 // times detail
-		jitter = 0.2 // times detail; it blurs the boundaries between records
-	)
-	at, deep := PointOf(&hit.Vertex), g.setup.Deep
-	if g.lastSource >= 0 {
-		if r := &deep.Records[g.lastSource]; r.Point.Sub(hit.Point).Len2() < geom.Square(near*detail) && r.Serves(&at) {
-			return g.lastSource
-		}
-	}
-	g.lastSource = deep.Closest(&at, hit.Point.AddScaled(inCube(seed), detail*jitter), detail*LookupRadius)
-	return g.lastSource
+	const jitter = 0.2 // times detail; it blurs the boundaries between records
+	at := PointOf(&hit.Vertex)
+	return g.setup.Deep.Closest(&at, hit.Point.AddScaled(inCube(seed), detail*jitter), detail*LookupRadius)
 }
 
 // inCube turns a seed into a point of the cube from -1 to 1.

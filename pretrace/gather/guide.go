@@ -18,17 +18,28 @@ type Guide struct {
 // Prepare weighs targets by what a BSDF at a point reflects of them. It returns
 // that light over what the BSDF would reflect of the scene's mean, roughly.
 func (g *Guide) Prepare(point geom.Vec, b *bsdf.BSDF, out geom.Vec) (gain float64) {
-	const widest = 0.5 // of the lobes' rays: they find by themselves what takes more
+	return g.prepare(point, func(c *cone) float64 { return b.PDF(out, c.toward) * math.Pi / c.density(c.toward) })
+}
+
+// prepareMatte is [Guide.Prepare] for Lambert's law.
+func (g *Guide) prepareMatte(point, normal geom.Vec) (gain float64) {
+	return g.prepare(point, func(c *cone) float64 { return c.share(normal) })
+}
+
+// prepare weighs targets by the share of a surface's own rays that would go into their cones.
+func (g *Guide) prepare(point geom.Vec, shareOf func(*cone) float64) (gain float64) {
+	const widest = 0.5 // those rays find by themselves what takes more
 	g.cones, g.chances = g.cones[:0], g.chances[:0]
 	for i := range g.Targets {
-		c := g.Targets[i].coneFrom(point)
-		if c.depth >= 1 {
+		if g.Targets[i].Contrast <= 1 {
 			continue
 		}
-		if share := b.PDF(out, c.toward) * math.Pi / c.density(c.toward); share > 0 && c.Contrast > 1 {
-			chance := float64(min(share, widest) * (c.Contrast - 1))
-			g.cones, g.chances, gain = append(g.cones, c), append(g.chances, chance), gain+chance
+		g.cones = append(g.cones, g.Targets[i].coneFrom(point))
+		c := &g.cones[len(g.cones)-1]
+		if chance := float64(min(shareOf(c), widest) * (c.Contrast - 1)); chance > 0 && c.depth < 1 {
+			g.chances, gain = append(g.chances, chance), gain+chance
 		}
+		g.cones = g.cones[:len(g.chances)]
 	}
 	for i := range g.chances {
 		g.chances[i] /= gain

@@ -112,7 +112,7 @@ func (s *Sampler) highlightShare(l *Light, found *shade) float64 {
 	if !(cos > 0) {
 		return 1
 	}
-	bright := math.Pi * g.Eval(g.out, nearest).Max() / cos * found.unshadowed
+	bright := float64(math.Pi * g.Eval(g.out, nearest).Max() / cos * found.unshadowed)
 	rest := (g.matte + darkest) * (s.sum.MaxAbs() + float64(found.unshadowed*found.through.Max()))
 	if share := bright / (bright + float64(rest)); share > unseen {
 		return min(2*share, 1)

@@ -106,12 +106,12 @@ const usualSamples, shadowNoise = 256, 0.01
 // softShadow returns the shade of a light that has about the given share of all light at the vertex.
 func (s *Sampler) softShadow(l *Light, share float64) shade {
 	most := cmp.Or(s.Scene.options.Samples, usualSamples)
-	noise := shadowNoise * math.Sqrt(usualSamples/(float64(most)*share))
+	noise := float64(shadowNoise * math.Sqrt(usualSamples/(float64(most)*share)))
 	found, ok := s.sharedShadow(l, noise)
 	if ok {
 		return found
 	}
-	noise = max(noise, found.noise) * math.Sqrt(float64(max(s.Count, 1)))
+	noise = float64(max(noise, found.noise) * math.Sqrt(float64(max(s.Count, 1))))
 	if l.Source != nil {
 		area := l.Source.Area
 		if stepped(area) {

@@ -125,7 +125,7 @@ type neighbour struct {
 func (s *Sampler) findNeighbours() {
 	const alike, slope, furthest = 0.9, 0.25, 48 // a cosine; off the patch's plane; pixels, which a slant stretches
 	s.neighbours, s.surveyed = s.neighbours[:0], true
-	u, v := (s.Pixel.X-0.5)/probeSpacing+probeBorder, (s.Pixel.Y-0.5)/probeSpacing+probeBorder
+	u, v := float64((s.Pixel.X-0.5)/probeSpacing)+probeBorder, float64((s.Pixel.Y-0.5)/probeSpacing)+probeBorder
 	left, top := int(u)-1, int(v)-1
 	if s.hazy || len(s.inside) > 0 || left < 0 || top < 0 || left+4 > s.Probes.columns || top+4 > len(s.Probes.rows) {
 		return

@@ -68,6 +68,7 @@ type Sampler struct {
 	segments [batch]world.Segment
 	sights   [batch]world.Sight
 	throughs [batch]geom.RGB
+	queue    queue
 	grid     shadowGrid
 	cut      cutScratch
 }
@@ -212,7 +213,7 @@ func (s *Sampler) lightSource(l *Light, gain float64) {
 	case color.IsBlack():
 	case soft:
 		s.deferSoft(l, color.Scale(cos))
-	default:
+	case !s.queued(l, dir, dist, color):
 		s.add(dir, color.Mul(s.shadow(l, dir, dist)), source.Kind == lights.Fill)
 	}
 }
@@ -222,7 +223,7 @@ func (s *Sampler) sampleLamp(l *Light, u geom.Vec2, expected float64) {
 	s.standOff()
 	s.points[0], s.shining = u, l
 	sample := &s.aim(l, 1)[0]
-	if sample.Weight.IsBlack() || s.receiver.Cosine(sample.Dir) == 0 {
+	if sample.Weight.IsBlack() || s.receiver.Cosine(sample.Dir) == 0 || s.queued(l, sample.Dir, sample.Dist, sample.Weight.Scale(1/(math.Pi*expected))) {
 		return
 	}
 	if color := sample.Weight.Mul(s.shadow(l, sample.Dir, sample.Dist)); !color.IsBlack() {

@@ -26,6 +26,12 @@ type Guide interface {
 	Density(dir geom.Vec) float64
 }
 
+// mostAimed leaves enough rays to find what a guide does not know of.
+const mostAimed = 0.6
+
+// AimedShare returns the share of rays to aim, given the gain of a [Guide].
+func AimedShare(gain float64) float64 { return mostAimed * gain / (gain + 0.5) }
+
 // A Gloss is what a few rays have found of a camera sample's rough reflections and refractions.
 // It is noisy, so it says enough of its main lobe for neighbours to share it.
 type Gloss struct {
@@ -121,9 +127,8 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	share := albedo.Max() / max(at.BSDF.Albedo(at.Out).Max(), 1e-9) * min(path.Weight, 1)
 	aimed := 0.0
 	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
-		gain := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
-		bright := gain / (gain + 0.5) // the share of the reflection that comes from bright places
-		aimed, share = 0.6*bright, share*geom.Lerp(0.25, 1, math.Sqrt(bright))
+		aimed = AimedShare(t.Guide.Prepare(at.Point, &t.glossy, at.Out))
+		share *= geom.Lerp(0.25, 1, math.Sqrt(aimed/mostAimed)) // an even light needs few rays
 	}
 	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*max(share, math.Sqrt(share)/4)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)

@@ -30,6 +30,9 @@ type Receiver struct {
 	Dir      geom.Vec // of the ray that arrived
 	Weight   geom.RGB // the share of G that arrives: throughput × albedo
 	Distance float64  // along the whole path from the ray's start
+
+	// Gloss is the share of Weight that is a reflection, of roughness Alpha, and is only taken for matte.
+	Gloss, Alpha float32
 }
 
 // A Sample is what a ray sees. Its indirect light is left for the caller to fill in.
@@ -67,6 +70,7 @@ type Tracer struct {
 	marcher *media.Marcher
 
 	viewed, gathered Sample
+	batch            gatherBatch
 	pending          []trace.PathState
 	hit              world.Hit
 	at               trace.Interaction
@@ -138,40 +142,60 @@ func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
 // Gather traces one ray of indirect light from a vertex along the unit direction dir. The
 // sample has no normal or albedo. It is valid until the next call, and leaves that of [Tracer.Camera] alone.
 func (t *Tracer) Gather(from *trace.Vertex, dir geom.Vec, seed sampling.Seed) *Sample {
-	origin, dir := from.Leave(dir)
-	if found := t.Cast(geom.Ray{Origin: origin, Dir: dir}, math.Inf(1), scenes.NoRadiosity, &t.hit); !found || !t.gatherMatte(dir, seed) {
-		if len(t.gloss) == 0 { // else their medium stacks are still in use
-			t.shader.Reset()
-		}
-		path := trace.Scatter(geom.Ray{Origin: origin, Dir: dir}, nil, seed)
-		path.Blur, path.Cone = gatherBlur, t.Scene.BounceCone()
-		t.gathered.reset()
-		tree{t, &t.gathered, true}.grow(&path, found)
+	ray := from.Spawn(dir)
+	found := t.Cast(ray, math.Inf(1), scenes.NoRadiosity, &t.hit)
+	if found && t.gatherMatte(&ray, seed) {
+		return &t.gathered
 	}
+	return t.shadeGathered(&ray, found, seed)
+}
+
+// shadeGathered fills the gathered sample for a ray that has been cast into t.hit.
+func (t *Tracer) shadeGathered(ray *geom.Ray, found bool, seed sampling.Seed) *Sample {
+	if len(t.gloss) == 0 { // else their medium stacks are still in use
+		t.shader.Reset()
+	}
+	path := trace.Scatter(*ray, nil, seed)
+	path.Blur, path.Cone = gatherBlur, t.Scene.BounceCone()
+	t.gathered.reset()
+	tree{t, &t.gathered, true}.grow(&path, found)
 	return &t.gathered
 }
 
 // gather is [Tracer.Gather] for a path that has just scattered.
 func (t *Tracer) gather(path *trace.PathState) *Sample {
-	if found := t.Cast(path.Ray, math.Inf(1), path.Hidden, &t.hit); !found || len(path.Inside) > 0 || !t.gatherMatte(path.Ray.Dir, path.Seed) {
+	if found := t.Cast(path.Ray, math.Inf(1), path.Hidden, &t.hit); !found || len(path.Inside) > 0 || !t.gatherMatte(&path.Ray, path.Seed) {
 		t.gathered.reset()
 		tree{t, &t.gathered, true}.grow(path, found)
 	}
 	return &t.gathered
 }
 
+// matteAt returns what a gather ray from origin has hit, if that is a matte and the air is clear. Else it returns nil.
+func (t *Tracer) matteAt(hit *world.Hit, origin geom.Vec) *trace.Matte {
+	if hit.Surface == nil || t.Scene.Hazy(true) {
+		return nil
+	}
+	return t.Scene.MatteOf(hit.Surface)
+}
+
+// glowOf returns what a gather ray sees of a matte's glow: the part that is not sampled as a light.
+func (t *Tracer) glowOf(m *trace.Matte, surface *world.Surface) geom.RGB {
+	if m.Glow.IsBlack() {
+		return m.Glow
+	}
+	return m.Glow.Scale(1 - t.Scene.SampledShare(surface))
+}
+
 // gatherMatte fills the gathered sample and reports true, if t.hit is on a matte in clear air.
-func (t *Tracer) gatherMatte(dir geom.Vec, seed sampling.Seed) bool {
-	s, out := t.Scene, &t.gathered
-	m := s.MatteOf(t.hit.Surface)
-	if m == nil || s.Hazy(true) {
+func (t *Tracer) gatherMatte(ray *geom.Ray, seed sampling.Seed) bool {
+	m, out := t.matteAt(&t.hit, ray.Origin), &t.gathered
+	if m == nil {
 		return false
 	}
 	out.reset()
-	at := t.meetMatte(out, m, dir)
-	if !m.Glow.IsBlack() {
-		out.Light = m.Glow.Scale(1 - s.SampledShare(at.Surface))
-	}
+	at := t.meetMatte(out, m, ray.Dir)
+	out.Light = t.glowOf(m, at.Surface)
 	if !m.Albedo.IsBlack() {
 		out.Light = out.Light.Add(m.Albedo.Mul(t.Irradiance(at, seed, true)))
 	}
@@ -180,17 +204,22 @@ func (t *Tracer) gatherMatte(dir geom.Vec, seed sampling.Seed) bool {
 
 // meetMatte notes that a sample's first hit is a matte, with nothing on the way there. Most rays end so.
 func (t *Tracer) meetMatte(out *Sample, m *trace.Matte, dir geom.Vec) *trace.Vertex {
-	hit, r := &t.hit, out.newReceiver()
-	out.Surface, out.Distance = hit.Surface, hit.T
-	r.Point, r.Normal, r.Geometric, r.Margin, r.Surface = hit.Point, hit.Shading, hit.Normal, hit.Margin, hit.Surface
-	if hit.Normal.Dot(dir) > 0 {
-		r.Normal, r.Geometric = hit.Shading.Neg(), hit.Normal.Neg()
-	}
-	r.Dir, r.Weight, r.Distance = dir, m.Albedo, hit.T
+	r := out.newReceiver()
+	out.Surface, out.Distance = t.hit.Surface, t.hit.T
+	r.setMatte(&t.hit, dir, m)
 	if t.Scene.Radiosity == nil || m.Albedo.IsBlack() {
 		out.Receivers = out.Receivers[:0]
 	}
 	return &r.Vertex
+}
+
+// setMatte makes r the first hit of a ray along dir.
+func (r *Receiver) setMatte(hit *world.Hit, dir geom.Vec, m *trace.Matte) {
+	r.Point, r.Normal, r.Geometric, r.Margin, r.Surface = hit.Point, hit.Shading, hit.Normal, hit.Margin, hit.Surface
+	if hit.Normal.Dot(dir) > 0 {
+		r.Normal, r.Geometric = hit.Shading.Neg(), hit.Normal.Neg()
+	}
+	r.Dir, r.Weight, r.Distance, r.Gloss = dir, m.Albedo, hit.T, 0
 }
 
 // ReceiverNear finds the surface within slack of a point, on the side that the

@@ -159,13 +159,22 @@ func (t tree) receive(path *trace.PathState, lobe *bsdf.Lobe, albedo geom.RGB) {
 	if lobe.Flags&bsdf.Transmission != 0 {
 		vertex.Normal, vertex.Geometric = vertex.Normal.Neg(), vertex.Geometric.Neg()
 	}
-	if last := len(t.out.Receivers) - 1; at.Physical && last >= 0 && t.out.Receivers[last].Vertex == vertex {
-		t.out.Receivers[last].Weight = t.out.Receivers[last].Weight.Add(weight)
-	} else {
-		r := t.out.newReceiver()
-		r.Vertex, r.Dir, r.Weight, r.Distance = vertex, path.Ray.Dir, weight, path.Distance+t.hit.T
+	if last := len(t.out.Receivers) - 1; !at.Physical || last < 0 || t.out.Receivers[last].Vertex != vertex {
+		*t.out.newReceiver() = Receiver{Vertex: vertex, Dir: path.Ray.Dir, Distance: path.Distance + t.hit.T}
 	}
+	t.out.Receivers[len(t.out.Receivers)-1].add(lobe, weight)
 	if t.tallies(path) {
 		t.Tally.Defer(path, at, lobe, len(t.out.Receivers)-1, weight)
+	}
+}
+
+// add counts a lobe of some weight.
+func (r *Receiver) add(lobe *bsdf.Lobe, weight geom.RGB) {
+	gloss := float64(float64(r.Gloss) * r.Weight.Grey())
+	if lobe.Kind == bsdf.RoughReflection {
+		gloss, r.Alpha = gloss+weight.Grey(), float32(lobe.Alpha())
+	}
+	if r.Weight = r.Weight.Add(weight); gloss > 0 {
+		r.Gloss = float32(gloss / r.Weight.Grey())
 	}
 }

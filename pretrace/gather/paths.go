@@ -1,0 +1,62 @@
+package gather
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/internal/sampling"
+	"irradia/trace/whitted"
+)
+
+// An openPath has reached a hit that no deep record serves, and goes on by one more ray.
+type openPath struct {
+	at      whitted.Receiver // Weight is the throughput of the whole path
+	seed    sampling.Seed
+	ray     uint16 // of the fan, with which it began
+	bounces uint16 // that the direct light at its next hit takes
+	crucial bool
+}
+
+// goOn follows all open paths to their ends, a batch at a time.
+func (g *Gatherer) goOn() {
+	habits := g.Scene.Habits
+	for len(g.paths) > 0 {
+		rest := max(len(g.paths)-whitted.BatchSize, 0)
+		g.batch, g.paths, g.rays = append(g.batch[:0], g.paths[rest:]...), g.paths[:rest], g.rays[:0]
+		for i := range g.batch {
+			p := &g.batch[i]
+			g.rays = append(g.rays, whitted.GatherRay{From: &p.at.Vertex, Dir: g.turn(p), Seed: p.seed.With(0)})
+		}
+		for i, seen := range g.Tracer.GatherAll(g.rays) {
+			p := &g.batch[i]
+			if p.at.Weight.IsBlack() {
+				continue
+			}
+			g.Terms = append(g.Terms, Term{Light: narrow(p.at.Weight.Mul(habits.Tone(habits.Limit(seen.Light)))), Source: -1, Ray: p.ray, Bounces: p.bounces})
+			g.addSky(p.at.Weight.Mul(seen.Sky), p.ray, int(p.bounces)-1)
+			for j := range seen.Receivers {
+				r := &seen.Receivers[j]
+				r.Weight = p.at.Weight.Mul(habits.Tone(r.Weight))
+			}
+			g.link(seen.Receivers, p.at.Normal, p.seed, p.crucial)
+		}
+	}
+}
+
+// turn draws the direction in which a path goes on, by the cosine or towards a target, and weighs the path by the balance heuristic.
+func (g *Gatherer) turn(p *openPath) geom.Vec {
+	normal, u := p.at.Normal, p.seed.Vec2()
+	g.guide.Targets = g.setup.Targets
+	aimed := whitted.AimedShare(g.guide.prepareMatte(p.at.Point, normal))
+	var dir geom.Vec
+	if u.X < aimed {
+		dir = g.guide.Sample(geom.Vec2{X: u.X / aimed, Y: u.Y})
+	} else {
+		dir = sampling.About(normal, sampling.CosineHemisphere(geom.Vec2{X: (u.X - aimed) / (1 - aimed), Y: u.Y}))
+	}
+	if aimed > 0 {
+		wanted := max(dir.Dot(normal), 0) / math.Pi
+		p.at.Weight = p.at.Weight.Scale(wanted / max(geom.Lerp(wanted, g.guide.Density(dir), aimed), math.SmallestNonzeroFloat64))
+	}
+	return dir
+}
