@@ -1,7 +1,7 @@
 package cache
 
 //go:noescape
-func reachingAVX2(c candidates, p point) uint64
+func reachingAVX2(c candidates, at *place) uint64
 
 //go:noescape
-func leastAVX2(c candidates, p, aim point, passed uint64) uint64
+func leastAVX2(c candidates, at *place, aim point, passed uint64) uint64

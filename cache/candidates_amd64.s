@@ -3,8 +3,11 @@
 
 // These are the twins of the methods in candidates.go, with a group in the lanes.
 
-#define LESS_OR_EQUAL $0x12
-#define BEYOND $0x16 // its opposite
+#define BEYOND $0x16 // not less or equal
+
+DATA bounds<>+0(SB)/4, $4.05         // slackBound
+DATA bounds<>+4(SB)/4, $0x36800000 // reachRounding
+GLOBL bounds<>(SB), RODATA|NOPTR, $8
 
 // DISTANCE2 is group.distance2 for the group at SI. It uses Y13 and Y14.
 #define DISTANCE2(x, y, z, sum) \
@@ -17,21 +20,52 @@
 	VADDPS Y13, sum, sum       \
 	VADDPS Y14, sum, sum
 
-// func reachingAVX2(c candidates, p point) uint64
-TEXT ·reachingAVX2(SB), NOSPLIT, $0-48
-	MOVQ         c_base+0(FP), SI
-	MOVQ         c_len+8(FP), DX
-	VBROADCASTSS p_x+24(FP), Y0
-	VBROADCASTSS p_y+28(FP), Y1
-	VBROADCASTSS p_z+32(FP), Y2
-	XORL         AX, AX // the mask
-	XORL         CX, CX // the place of the first lane
-	JMP          next
+// AXIS leaves the squares and the product of an axis of group.mayServe in d2, n2 and rise.
+#define AXIS(i, of, normalOf, d2, n2, rise) \
+	VBROADCASTSS place_point+4*i(DI), d2  \
+	VBROADCASTSS place_normal+4*i(DI), n2 \
+	VSUBPS       of(SI), d2, d2           \
+	VADDPS       normalOf(SI), n2, n2     \
+	VMULPS       d2, n2, rise             \
+	VMULPS       d2, d2, d2               \
+	VMULPS       n2, n2, n2
+
+#define SUM_AXES \
+	VADDPS Y13, Y10, Y10 \
+	VADDPS Y14, Y11, Y11 \
+	VADDPS Y15, Y12, Y12
+
+// CANNOT_SERVE leaves the opposite of group.mayServe in Y10, for the group at SI and the place at DI. It uses Y11 to Y15.
+#define CANNOT_SERVE \
+	AXIS(0, group_x, group_nx, Y10, Y11, Y12)     \
+	AXIS(1, group_y, group_ny, Y13, Y14, Y15)     \
+	SUM_AXES                                      \
+	AXIS(2, group_z, group_nz, Y13, Y14, Y15)     \
+	SUM_AXES                                      \
+	VBROADCASTSS bounds<>+0(SB), Y13              \
+	VBROADCASTSS bounds<>+4(SB), Y14              \
+	VSUBPS       Y11, Y13, Y11                    \
+	VMULPS       Y10, Y11, Y11                    \
+	VMULPS       group_reach2(SI), Y14, Y14       \
+	VADDPS       Y14, Y11, Y11                    \
+	VMULPS       Y12, Y12, Y12                    \
+	VCMPPS       BEYOND, Y11, Y12, Y12            \
+	VCMPPS       BEYOND, group_reach2(SI), Y10, Y10 \
+	VPOR         Y12, Y10, Y10
+
+// func reachingAVX2(c candidates, at *place) uint64
+TEXT ·reachingAVX2(SB), NOSPLIT, $0-40
+	MOVQ c_base+0(FP), SI
+	MOVQ c_len+8(FP), DX
+	MOVQ at+24(FP), DI
+	XORL AX, AX // the mask
+	XORL CX, CX // the place of the first lane
+	JMP  next
 
 group:
-	DISTANCE2(Y0, Y1, Y2, Y3)
-	VCMPPS    LESS_OR_EQUAL, group_reach2(SI), Y3, Y3
-	VMOVMSKPS Y3, BX
+	CANNOT_SERVE
+	VMOVMSKPS Y10, BX
+	XORL      $0xff, BX
 	SHLXQ     CX, BX, BX
 	ORQ       BX, AX
 	ADDQ      $const_lanes, CX
@@ -40,7 +74,7 @@ group:
 next:
 	DECQ DX
 	JGE  group
-	MOVQ AX, ret+40(FP)
+	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
 
@@ -58,16 +92,14 @@ GLOBL places<>(SB), RODATA|NOPTR, $12
 	VPERMQ  $0b01001110, to, Y13   \
 	VPMINUD Y13, to, to
 
-// func leastAVX2(c candidates, p, aim point, passed uint64) uint64
+// func leastAVX2(c candidates, at *place, aim point, passed uint64) uint64
 TEXT ·leastAVX2(SB), NOSPLIT, $0-64
 	MOVQ         c_base+0(FP), SI
 	MOVQ         c_len+8(FP), DX
-	VBROADCASTSS p_x+24(FP), Y11
-	VBROADCASTSS p_y+28(FP), Y12
-	VBROADCASTSS p_z+32(FP), Y15
-	VBROADCASTSS aim_x+36(FP), Y0
-	VBROADCASTSS aim_y+40(FP), Y1
-	VBROADCASTSS aim_z+44(FP), Y2
+	MOVQ         at+24(FP), DI
+	VBROADCASTSS aim_x+32(FP), Y0
+	VBROADCASTSS aim_y+36(FP), Y1
+	VBROADCASTSS aim_z+40(FP), Y2
 	VMOVQ        passed+48(FP), X3
 	VPSRLQ       $32, X3, X4
 	VPBROADCASTD X3, Y3              // the place that is passed
@@ -85,8 +117,7 @@ group:
 	VPSUBD    Y10, Y4, Y10    // an earlier place needs a greater distance
 	VPCMPGTD  Y9, Y10, Y10    // passed
 	VPOR      Y10, Y9, Y9
-	DISTANCE2(Y11, Y12, Y15, Y10)
-	VCMPPS    BEYOND, group_reach2(SI), Y10, Y10
+	CANNOT_SERVE
 	VPOR      Y10, Y9, Y9
 	VPMINUD   Y9, Y7, Y9
 	VPCMPEQD  Y9, Y7, Y10     // no better

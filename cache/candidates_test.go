@@ -18,9 +18,9 @@ func TestAssemblyGivesThePortableAnswers(t *testing.T) {
 		return point{float32(rng.IntN(4)) / 3, float32(rng.IntN(4)) / 3, float32(rng.IntN(4)) / 3}
 	}
 	for count := range 100 {
-		c, p, aim := newCandidates(count), random(), random()
+		c, p, aim := newCandidates(count), &place{random(), random()}, random()
 		for i := range count {
-			c.set(i, random(), rng.Float32(), int32(i))
+			c.set(i, random(), random(), rng.Float32(), int32(i))
 		}
 		answers := func(assembly bool, passed uint64) (mask, rank uint64) {
 			simd.AVX2 = assembly

@@ -32,9 +32,12 @@ type cell struct {
 type slot = atomic.Pointer[cell]
 
 func (c *cell) local(p geom.Vec) point {
-	p = p.Sub(c.center).Scale(c.scale)
-	return point{float32(p.X), float32(p.Y), float32(p.Z)}
+	return narrow(p.Sub(c.center).Scale(c.scale))
 }
+
+func (c *cell) place(at *SurfacePoint) place { return place{c.local(at.Point), narrow(at.Geometric)} }
+
+func narrow(v geom.Vec) point { return point{float32(v.X), float32(v.Y), float32(v.Z)} }
 
 // A cube is a place in the octree: 2^level steps wide, from a corner that many steps into the bounds.
 type cube struct {
@@ -115,22 +118,22 @@ func (x *index) grow(parent *cell, q cube, face int) *cell {
 		}
 	}
 	var scratch [256]int32
-	numbers, narrow := x.touching(scratch[:0], pool, box), 0
+	numbers, small := x.touching(scratch[:0], pool, box), 0
 	side := box.Size().X
 	for _, n := range numbers {
 		if x.filed[n].radius < side {
-			narrow++
+			small++
 		}
 	}
 	// Splitting cannot shed records that are much wider than the cell.
-	if len(numbers) > leafSize && 2*narrow > len(numbers) && q.level > 0 {
+	if len(numbers) > leafSize && 2*small > len(numbers) && q.level > 0 {
 		return &cell{split: true, numbers: slices.Clone(numbers)}
 	}
 	c := &cell{candidates: newCandidates(len(numbers)), center: box.Center(), scale: 1 / side}
 	for i, n := range numbers {
 		b := &x.filed[n]
-		reach := float64(b.radius*c.scale*(1+0x1p-18)) + 0x1p-18
-		c.candidates.set(i, c.local(b.center), float32(min(reach*reach, math.MaxFloat32)), n)
+		reach := float64(b.radius*c.scale*(1+0x1p-18)) + 0x1p-11
+		c.candidates.set(i, c.local(b.center), narrow(b.geometric), float32(min(reach*reach, math.MaxFloat32)), n)
 	}
 	return c
 }

@@ -68,11 +68,11 @@ func (g *Generation) Interpolate(at *SurfacePoint) (geom.RGB, bool) {
 func (g *Generation) appendShares(shares []share, at *SurfacePoint) []share {
 	const wider = 3 // times the harmonic mean of the reaches
 	c := g.index.leaf(at)
-	p := c.local(at.Point)
+	p := c.place(at)
 	total, inverse := 0.0, 0.0
 	for first := 0; first < len(c.candidates); first += maskGroups {
 		some := c.candidates[first:min(first+maskGroups, len(c.candidates))]
-		for mask := some.reaching(p); mask != 0; mask &= mask - 1 {
+		for mask := some.reaching(&p); mask != 0; mask &= mask - 1 {
 			r := &g.Records[some.number(uint32(bits.TrailingZeros64(mask)))]
 			offset := at.Point.Sub(r.Point)
 			if w := r.weight(offset, at); w > 0 {
@@ -96,10 +96,10 @@ func (g *Generation) appendShares(shares []share, at *SurfacePoint) []share {
 func (g *Generation) Serving(at *SurfacePoint) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
 		c := g.index.leaf(at)
-		p := c.local(at.Point)
+		p := c.place(at)
 		for end := len(c.candidates); end > 0; end -= maskGroups {
 			some := c.candidates[max(end-maskGroups, 0):end]
-			for mask := some.reaching(p); mask != 0; {
+			for mask := some.reaching(&p); mask != 0; {
 				last := uint32(bits.Len64(mask) - 1)
 				mask &^= 1 << last
 				number := some.number(last)
@@ -120,17 +120,17 @@ func (g *Generation) Serving(at *SurfacePoint) iter.Seq2[int, float64] {
 func (g *Generation) Closest(at *SurfacePoint, near geom.Vec, within float64) int {
 	const tries = 6
 	c := g.index.leaf(at)
-	p, aim := c.local(at.Point), c.local(near)
+	p, aim := c.place(at), c.local(near)
 	limit2 := float32(min(geom.Square(within*c.scale), math.MaxFloat32))
-	furthest := math.Float32bits(float32(min(geom.Square(float64(within*c.scale)+math.Sqrt(float64(p.distance2(aim)))), math.MaxFloat32)))
+	furthest := math.Float32bits(float32(min(geom.Square(float64(within*c.scale)+math.Sqrt(float64(p.point.distance2(aim)))), math.MaxFloat32)))
 	passed := uint64(0)
 	for range tries {
-		rank := c.candidates.least(p, aim, passed)
+		rank := c.candidates.least(&p, aim, passed)
 		if uint32(rank>>32) > furthest {
 			break
 		}
 		chosen, lane := &c.candidates[uint32(rank)/lanes], int(rank%lanes)
-		if chosen.distance2(lane, p) < limit2 && g.Records[chosen.number[lane]].Serves(at) {
+		if chosen.distance2(lane, p.point) < limit2 && g.Records[chosen.number[lane]].Serves(at) {
 			return int(chosen.number[lane])
 		}
 		passed = rank + 1

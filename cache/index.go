@@ -37,8 +37,8 @@ type face struct {
 
 // A ball holds the reach of a record with a given normal.
 type ball struct {
-	center, normal geom.Vec
-	radius         float64
+	center, normal, geometric geom.Vec
+	radius                    float64
 }
 
 func (b *ball) box() geom.Box { return geom.BoxAround(b.center, b.radius) }
@@ -69,8 +69,8 @@ func (x *index) updated(records []Record) *index {
 		all = x.held
 	}
 	for i := range records {
-		now, was := ball{records[i].Point, records[i].Normal, records[i].Reach}, &next.filed[i]
-		same := now.center == was.center && now.normal == was.normal && now.radius <= was.radius
+		now, was := ball{records[i].Point, records[i].Normal, records[i].Geometric, records[i].Reach}, &next.filed[i]
+		same := now.center == was.center && now.normal == was.normal && now.geometric == was.geometric && now.radius <= was.radius
 		if !same && now.radius > 0 && now.box().Finite() {
 			*was, fresh, all = now, append(fresh, int32(i)), all.Union(now.box())
 		}

@@ -74,6 +74,12 @@ func (s *Scene) culled(surface *world.Surface) bool {
 	return traits != nil && traits.Culled
 }
 
+// Emits reports whether a surface is of a physical material that glows somewhere.
+func (s *Scene) Emits(surface *world.Surface) bool {
+	traits := s.looks[surface.Index].traits
+	return traits != nil && !traits.Emission.Peak.IsBlack()
+}
+
 // EmissionOf sums up a surface's glow, if it is of one physical material or of plain colours. Else it is zero.
 func (s *Scene) EmissionOf(surface *world.Surface) material.Emission {
 	if traits := s.looks[surface.Index].traits; traits != nil {

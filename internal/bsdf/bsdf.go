@@ -58,6 +58,16 @@ func (b *BSDF) Side(out, in geom.Vec) Flags {
 	return Transmission
 }
 
+// Plain reports whether all lobes are so.
+func (b *BSDF) Plain() bool {
+	for i := range b.Lobes {
+		if !b.Lobes[i].Plain() {
+			return false
+		}
+	}
+	return true
+}
+
 // Albedo returns the sum of [Lobe.Albedo].
 func (b *BSDF) Albedo(out geom.Vec) (sum geom.RGB) {
 	for i := range b.Lobes {

@@ -67,15 +67,29 @@ func (s *Scene) SampledShare(surface *world.Surface) float64 {
 // Sampled returns the share of the glow at the end of a path's ray that was
 // sampled where the path scattered. It ends on a surface, or in the sky if that is nil.
 func (s *Scene) Sampled(path *trace.PathState, surface *world.Surface) float64 {
-	p := s.Photons()
-	focused := s.Settings.Physical && p != nil && !p.Always && !p.Paths // photons bring it by way of mirrors and glass
 	switch {
-	case !path.Scattered || path.Bent && !focused || path.Crossings > 0 && !s.Settings.Physical:
+	case !path.Scattered || path.Bent && !s.focused() || path.Crossings > 0 && !s.Settings.Physical:
 		return 0
 	case surface == nil:
 		return s.sampledSky(path.Ray.Dir)
 	}
 	return s.SampledShare(surface)
+}
+
+// focused reports whether photons bring the glow of emitters by way of mirrors and glass.
+func (s *Scene) focused() bool {
+	p := s.Photons()
+	return s.Settings.Physical && p != nil && !p.Always && !p.Paths
+}
+
+// MirrorsHideLights reports whether a gather ray sees no sampled light in a mirror, but only what a record there holds.
+func (s *Scene) MirrorsHideLights() bool {
+	return s.Settings.Physical && !s.PathsFindCaustics() && (s.emitters == nil || s.focused())
+}
+
+// MayShine reports whether a surface may glow so brightly, and so unevenly, that one point cannot stand for another.
+func (s *Scene) MayShine(surface *world.Surface) bool {
+	return s.SampledShare(surface) > 0 || s.Emits(surface)
 }
 
 // towardEmitter returns the ray from the vertex along dir. Under POV-Ray's rules it is a gather ray, which starts in front.

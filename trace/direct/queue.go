@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"irradia/internal/bsdf"
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
 	"irradia/scenes/world"
@@ -11,33 +12,44 @@ import (
 type queue struct {
 	segments []world.Segment
 	waiting  []waiting
+	vertices []Queued
 	sights   []world.Sight
 	open     bool // the query under way may add to it
 }
 
-// waiting is the light of a queued shadow ray.
-type waiting struct {
-	color geom.RGB
-	into  *geom.RGB
-	at    *trace.Vertex
-	light *Light
-	dist  float64
+// Queued is a vertex that waits for its direct light. What it points to must stay as it is until [Sampler.Flush].
+type Queued struct {
+	At     *trace.Vertex
+	Albedo geom.RGB
+	Lobes  *bsdf.BSDF // with about that albedo; nil for Lambert's law
+	Out    geom.Vec   // for which they were made
+	Into   *geom.RGB  // gets the light that it reflects
 }
 
-// QueueIrradiance adds to into what a matte of some albedo shows by one sample of each light.
-// That is complete after [Sampler.Flush], and until then the vertex must stay as it is.
-func (s *Sampler) QueueIrradiance(at *trace.Vertex, seed sampling.Seed, albedo geom.RGB, into *geom.RGB) {
+// waiting is the light of a queued shadow ray.
+type waiting struct {
+	color  geom.RGB // as in [Incident]
+	shown  float64  // what a white matte would show of it
+	vertex int
+	light  *Light
+	dist   float64
+}
+
+// Queue lights a vertex by one sample of each light.
+func (s *Sampler) Queue(v *Queued, seed sampling.Seed) {
+	if !s.Scene.HasSampledLights() {
+		return
+	}
 	q := &s.queue
 	first := len(q.waiting)
 	q.open = true
-	*into = into.Add(albedo.Mul(s.Irradiance(at, seed, true)))
+	*v.Into = v.Into.Add(v.Albedo.Mul(s.Irradiance(v.At, seed, true)))
 	q.open = false
 	if len(q.waiting) > first+1 {
 		q.thin(first, seed.With(lightStreams-1).Float())
 	}
-	for i := first; i < len(q.waiting); i++ {
-		w := &q.waiting[i]
-		w.color, w.into, w.at = w.color.Mul(albedo), into, at
+	if len(q.waiting) > first {
+		q.vertices = append(q.vertices, *v)
 	}
 }
 
@@ -48,7 +60,7 @@ func (s *Sampler) queued(l *Light, dir geom.Vec, dist float64, color geom.RGB) b
 		return false
 	}
 	q.segments = append(q.segments, s.segmentTo(l, dir, dist))
-	q.waiting = append(q.waiting, waiting{color: color.Scale(s.receiver.Cosine(dir)), light: l, dist: dist})
+	q.waiting = append(q.waiting, waiting{color, float64(color.MaxAbs() * s.receiver.Cosine(dir)), len(q.vertices), l, dist})
 	return true
 }
 
@@ -57,11 +69,11 @@ func (q *queue) thin(first int, random float64) {
 	const faint = 1.0 / 8
 	total := 0.0
 	for i := first; i < len(q.waiting); i++ {
-		total += q.waiting[i].color.MaxAbs()
+		total += q.waiting[i].shown
 	}
 	kept := first
 	for i := first; i < len(q.waiting); i++ {
-		chance := min(q.waiting[i].color.MaxAbs()/(faint*total), 1)
+		chance := min(q.waiting[i].shown/(faint*total), 1)
 		if random += chance; random >= 1 {
 			q.segments[kept], q.waiting[kept] = q.segments[i], q.waiting[i]
 			q.waiting[kept].color = q.waiting[kept].color.Scale(1 / chance)
@@ -77,14 +89,20 @@ func (s *Sampler) Flush() {
 	q.sights = append(q.sights[:0], make([]world.Sight, len(q.segments))...)
 	s.SightAll(q.segments, q.sights)
 	for i, sight := range q.sights {
-		switch w := &q.waiting[i]; sight {
-		case world.Clear:
-			*w.into = w.into.Add(w.color)
-		case world.Veiled:
-			s.ask(w.at, 0, true)
-			*w.into = w.into.Add(w.color.Mul(s.shadow(w.light, q.segments[i].Dir, w.dist)))
-		case world.Blocked:
+		if sight == world.Blocked {
+			continue
+		}
+		w, dir := &q.waiting[i], q.segments[i].Dir
+		v := &q.vertices[w.vertex]
+		if sight == world.Veiled {
+			s.ask(v.At, 0, true)
+			w.color = w.color.Mul(s.shadow(w.light, dir, w.dist))
+		}
+		if v.Lobes == nil {
+			*v.Into = v.Into.AddScaled(w.color.Mul(v.Albedo), dir.Dot(v.At.Normal))
+		} else {
+			*v.Into = v.Into.Add(reflect(v.Lobes, v.Out, []Incident{{Dir: dir, Color: w.color}}))
 		}
 	}
-	q.segments, q.waiting = q.segments[:0], q.waiting[:0]
+	q.segments, q.waiting, q.vertices = q.segments[:0], q.waiting[:0], q.vertices[:0]
 }

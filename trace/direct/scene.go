@@ -130,6 +130,9 @@ func onlySpotlights(set *Set) (beams []Light) {
 	return beams
 }
 
+// HasSampledLights reports whether any direct light is sampled, and not left to gather rays.
+func (s *Scene) HasSampledLights() bool { return !s.lights.empty() }
+
 // HasLamps reports whether any ray can meet a lamp.
 func (s *Scene) HasLamps() bool { return len(s.near)+len(s.distant) > 0 }
 

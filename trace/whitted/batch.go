@@ -9,6 +9,7 @@ import (
 	"irradia/scenes"
 	"irradia/scenes/world"
 	"irradia/trace"
+	"irradia/trace/direct"
 )
 
 // A GatherRay leaves a vertex along a unit direction.
@@ -33,14 +34,16 @@ type gatherBatch struct {
 	hits      []world.Hit
 	results   []Gathered
 	receivers []Receiver
+	looks     looks
 }
 
-// GatherAll is [Tracer.Gather] in stages: all hits, then their shading, then the shadow rays of the mattes among them.
+// GatherAll is [Tracer.Gather] in stages: all hits, then their shading, then the shadow rays of the simple ones.
 // The results are valid until the next call.
 func (t *Tracer) GatherAll(rays []GatherRay) []Gathered {
 	b, n := &t.batch, len(rays)
 	b.segments, b.hits, b.results = resized(b.segments, n), resized(b.hits, n), resized(b.results, n)
 	b.receivers = b.receivers[:0]
+	b.looks.reset(n)
 	for i := range rays {
 		segment := &b.segments[i]
 		segment.Origin, segment.Dir = rays[i].From.Leave(rays[i].Dir)
@@ -48,24 +51,47 @@ func (t *Tracer) GatherAll(rays []GatherRay) []Gathered {
 	}
 	t.CastAll(b.segments, scenes.NoRadiosity, b.hits)
 	for i := range rays {
-		hit, ray, out, first := &b.hits[i], &b.segments[i].Ray, &b.results[i], len(b.receivers)
-		if m := t.matteAt(hit, ray.Origin); m == nil {
-			t.hit = *hit
-			seen := t.shadeGathered(ray, hit.Surface != nil, rays[i].Seed)
-			out.Light, out.Sky, out.Distance, b.receivers = seen.Light, seen.Sky, seen.Distance, append(b.receivers, seen.Receivers...)
-		} else {
-			out.Light, out.Sky, out.Distance = t.glowOf(m, hit.Surface), geom.RGB{}, hit.T
-			if !m.Albedo.IsBlack() {
-				b.receivers = resized(b.receivers, first+1)
-				b.receivers[first].setMatte(hit, ray.Dir, m)
-				t.QueueIrradiance(&b.receivers[first].Vertex, rays[i].Seed, m.Albedo, &out.Light)
-			}
-		}
+		first := len(b.receivers)
+		t.shadeHit(&b.results[i], &b.hits[i], &b.segments[i].Ray, &rays[i])
 		// If the list grows into new memory, the old stays as it is.
-		out.Receivers = b.receivers[first:len(b.receivers):len(b.receivers)]
+		b.results[i].Receivers = b.receivers[first:len(b.receivers):len(b.receivers)]
 	}
 	t.Flush()
 	return b.results
+}
+
+// shadeHit fills out, but for the light of the shadow rays that it queues, and adds its receivers to the batch's.
+func (t *Tracer) shadeHit(out *Gathered, hit *world.Hit, ray *geom.Ray, from *GatherRay) {
+	var m *trace.Matte
+	var l *look
+	if hit.Surface != nil && t.clearAir(ray.Origin) {
+		if m = t.Scene.MatteOf(hit.Surface); m == nil {
+			if l = t.lookAt(hit, ray, from); l != nil {
+				m = &l.matte
+			}
+		}
+	}
+	b := &t.batch
+	if m == nil {
+		t.hit = *hit
+		seen := t.shadeGathered(ray, hit.Surface != nil, from.Seed)
+		out.Light, out.Sky, out.Distance, b.receivers = seen.Light, seen.Sky, seen.Distance, append(b.receivers, seen.Receivers...)
+		return
+	}
+	out.Light, out.Sky, out.Distance = t.glowOf(m, hit.Surface), geom.RGB{}, hit.T
+	if m.Albedo.IsBlack() {
+		return
+	}
+	b.receivers = resized(b.receivers, len(b.receivers)+1)
+	r := &b.receivers[len(b.receivers)-1]
+	r.setMatte(hit, ray.Dir, m)
+	lit := direct.Queued{At: &r.Vertex, Albedo: m.Albedo, Into: &out.Light}
+	if l != nil {
+		if r.Gloss, r.Alpha = l.gloss, l.alpha; !l.lambert {
+			lit.Lobes, lit.Out = &l.lobes, l.dir.Neg()
+		}
+	}
+	t.Queue(&lit, from.Seed)
 }
 
 // resized returns a list of length n that begins as s does. The rest may hold stale values.

@@ -61,6 +61,9 @@ const (
 	// gatherBlur is the least roughness with which gloss shows the lights to a gather ray. A sharp lobe would
 	// keep its energy too, but gather it from small lamps in rare, bright rays.
 	gatherBlur = 0.3
+
+	// faintMirror is the albedo below which a reflection is not always worth a ray, once a path has scattered.
+	faintMirror = 0.25
 )
 
 // sortLobes makes receivers of the lobes of t.at that are matte enough, and leaves the others in t.glossy.
@@ -76,7 +79,7 @@ func (t tree) sortLobes(path *trace.PathState) {
 		lobe := &at.BSDF.Lobes[i]
 		albedo := lobe.Albedo(at.Out)
 		// After one rough bounce, only rough glass and strong, sharp mirrors are worth another ray.
-		matte := lobe.Roughness() >= matteAlpha || path.Scattered && (max(lobe.Roughness(), path.Blur) >= gatherBlur || albedo.Max() < 0.25)
+		matte := lobe.Roughness() >= matteAlpha || path.Scattered && (max(lobe.Roughness(), path.Blur) >= gatherBlur || albedo.Max() < faintMirror)
 		if lobe.Flags&bsdf.Diffuse != 0 || matte && !refracts || t.allMatte {
 			t.receive(path, lobe, albedo)
 		} else {

@@ -152,14 +152,20 @@ func (t *Tracer) Gather(from *trace.Vertex, dir geom.Vec, seed sampling.Seed) *S
 
 // shadeGathered fills the gathered sample for a ray that has been cast into t.hit.
 func (t *Tracer) shadeGathered(ray *geom.Ray, found bool, seed sampling.Seed) *Sample {
+	path := t.gatherPath(ray, seed)
+	t.gathered.reset()
+	tree{t, &t.gathered, true}.grow(&path, found)
+	return &t.gathered
+}
+
+// gatherPath starts the path of a gather ray.
+func (t *Tracer) gatherPath(ray *geom.Ray, seed sampling.Seed) trace.PathState {
 	if len(t.gloss) == 0 { // else their medium stacks are still in use
 		t.shader.Reset()
 	}
 	path := trace.Scatter(*ray, nil, seed)
 	path.Blur, path.Cone = gatherBlur, t.Scene.BounceCone()
-	t.gathered.reset()
-	tree{t, &t.gathered, true}.grow(&path, found)
-	return &t.gathered
+	return path
 }
 
 // gather is [Tracer.Gather] for a path that has just scattered.
@@ -171,13 +177,8 @@ func (t *Tracer) gather(path *trace.PathState) *Sample {
 	return &t.gathered
 }
 
-// matteAt returns what a gather ray from origin has hit, if that is a matte and the air is clear. Else it returns nil.
-func (t *Tracer) matteAt(hit *world.Hit, origin geom.Vec) *trace.Matte {
-	if hit.Surface == nil || t.Scene.Hazy(true) {
-		return nil
-	}
-	return t.Scene.MatteOf(hit.Surface)
-}
+// clearAir reports whether nothing dims a gather ray from a point.
+func (t *Tracer) clearAir(geom.Vec) bool { return !t.Scene.Hazy(true) }
 
 // glowOf returns what a gather ray sees of a matte's glow: the part that is not sampled as a light.
 func (t *Tracer) glowOf(m *trace.Matte, surface *world.Surface) geom.RGB {
@@ -189,8 +190,8 @@ func (t *Tracer) glowOf(m *trace.Matte, surface *world.Surface) geom.RGB {
 
 // gatherMatte fills the gathered sample and reports true, if t.hit is on a matte in clear air.
 func (t *Tracer) gatherMatte(ray *geom.Ray, seed sampling.Seed) bool {
-	m, out := t.matteAt(&t.hit, ray.Origin), &t.gathered
-	if m == nil {
+	m, out := t.Scene.MatteOf(t.hit.Surface), &t.gathered
+	if m == nil || !t.clearAir(ray.Origin) {
 		return false
 	}
 	out.reset()

@@ -133,7 +133,7 @@ func (t tree) thin(first int) {
 	for i := first; i < len(t.pending); i++ {
 		next, faint := &t.pending[i], 1.0/128
 		if next.Scattered {
-			faint = 0.25
+			faint = faintMirror
 		}
 		if chance := min(next.Weight/faint, 1); next.Seed.With(trace.BranchStream).Float() < chance {
 			next.Throughput, next.Weight, next.Clear = next.Throughput.Scale(1/chance), next.Weight/chance, next.Clear/chance
@@ -170,11 +170,19 @@ func (t tree) receive(path *trace.PathState, lobe *bsdf.Lobe, albedo geom.RGB) {
 
 // add counts a lobe of some weight.
 func (r *Receiver) add(lobe *bsdf.Lobe, weight geom.RGB) {
-	gloss := float64(float64(r.Gloss) * r.Weight.Grey())
 	if lobe.Kind == bsdf.RoughReflection {
-		gloss, r.Alpha = gloss+weight.Grey(), float32(lobe.Alpha())
+		r.addGloss(weight, lobe.Alpha())
+		return
 	}
+	before := r.Weight.Grey()
+	if r.Weight = r.Weight.Add(weight); r.Gloss > 0 {
+		r.Gloss *= float32(before / r.Weight.Grey())
+	}
+}
+
+func (r *Receiver) addGloss(weight geom.RGB, alpha float64) {
+	gloss := float64(float64(r.Gloss)*r.Weight.Grey()) + weight.Grey()
 	if r.Weight = r.Weight.Add(weight); gloss > 0 {
-		r.Gloss = float32(gloss / r.Weight.Grey())
+		r.Gloss, r.Alpha = float32(gloss/r.Weight.Grey()), float32(alpha)
 	}
 }
