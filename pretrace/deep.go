@@ -8,12 +8,11 @@ import (
 
 	"irradia/cache"
 	"irradia/internal/geom"
-	"irradia/internal/plumbing/journal"
 	"irradia/pretrace/gather"
 )
 
-// A DeepLight is the deep tier in one frame.
-type DeepLight struct {
+// A deepLight holds all generations but the last.
+type deepLight struct {
 	records *cache.Generation // where the records are; their light is in the solution
 	deepSolution
 }
@@ -22,52 +21,6 @@ type deepSolution struct {
 	Bounces gather.Bounces
 	// By record, in the last generation, as in [gather.Estimate].
 	Luminance, Noise []float64
-}
-
-// DeepLight returns all generations but the last for a frame, and keeps them until [Plan.Forget].
-func (p *Plan) DeepLight(ctx context.Context, f *Frame) (*DeepLight, error) {
-	if len(p.frames) == 1 {
-		f = p.frames[0]
-	}
-	if light, ok := p.deepLights[f]; ok {
-		return light, nil
-	}
-	records, err := p.deepRecords(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	solution, err := journal.Do(p.options.Journal, p.deepKey(f), func() (deepSolution, error) { return p.solveDeep(ctx, f, records) })
-	if err != nil {
-		return nil, err
-	}
-	p.deepLights[f] = &DeepLight{records, solution}
-	return p.deepLights[f], nil
-}
-
-func (p *Plan) deepKey(f *Frame) string { return p.key("deep", p.deepBuilds, f.Number) }
-
-// Forget frees the deep light of a frame.
-func (p *Plan) Forget(f *Frame) {
-	delete(p.deepLights, f)
-	p.options.Journal.Delete(p.deepKey(f))
-}
-
-// deepRecords indexes the deep sites in a frame.
-func (p *Plan) deepRecords(ctx context.Context, f *Frame) (*cache.Generation, error) {
-	if p.Deep.static() {
-		return p.Deep.Frozen, nil
-	}
-	records, err := p.Deep.RecordsIn(ctx, f)
-	return cache.Freeze(records), err
-}
-
-// TraceDeep traces the fans of some deep sites in a frame, only so that [Timeline.Follow] sees them.
-func (p *Plan) TraceDeep(ctx context.Context, f *Frame, sites []*Site) error {
-	records, err := p.deepRecords(ctx, f)
-	if err != nil {
-		return err
-	}
-	return p.gatherEach(ctx, f, sites, func(int) {}, func(w *Worker, s *Site) { p.traceFan(w, f, s, records) })
 }
 
 // solveDeep traces the deep sites' fans and bounces light among them. A rough
@@ -88,9 +41,8 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 		})
 	}
 	trace := func(w *Worker, i int) {
-		if _, ok := p.traceFan(w, f, sites[i], records); ok {
-			terms[i] = slices.Concat(sites[i].Reuse.Terms, w.Terms)
-		}
+		p.traceFan(w, f, sites[i], records)
+		terms[i] = slices.Clone(w.Terms)
 	}
 	firstRows := func(w *Worker, i int) { rows[i] = w.Row(terms[i], light, nil) }
 	estimate := func(w *Worker, i int) {
@@ -145,7 +97,7 @@ func growth(before, after []geom.RGB) float64 {
 }
 
 // meanBounces returns how often, on average, the light of some records has bounced.
-func (l *DeepLight) meanBounces(records []int) float64 {
+func (l *deepLight) meanBounces(records []int) float64 {
 	sum, generations := 0.0, l.Bounces.Generations[1:]
 	for _, i := range records {
 		for _, generation := range generations {
@@ -157,20 +109,11 @@ func (l *DeepLight) meanBounces(records []int) float64 {
 	return 1 + sum/float64(max(len(records), 1))
 }
 
-// LuminanceInView returns the light of the deep sites that the camera sees.
-func (p *Plan) LuminanceInView(deep *DeepLight) []float64 {
-	values := make([]float64, len(p.inView))
-	for n, i := range p.inView {
-		values[n] = deep.Luminance[i]
-	}
-	return values
-}
-
 // usualNoise is about that of a record in a room lit through a window.
 const usualNoise = 1.5
 
 // noiseAt returns the noise that the deep sites around a point have measured.
-func (l *DeepLight) noiseAt(at *cache.SurfacePoint) float64 {
+func (l *deepLight) noiseAt(at *cache.SurfacePoint) float64 {
 	sum, total := 0.0, 0.0
 	for number, weight := range l.records.Serving(at) {
 		sum, total = sum+float64(weight*geom.Square(l.Noise[number])), total+weight

@@ -8,9 +8,9 @@ import (
 	"irradia/internal/geom"
 )
 
-// Denoise averages the mean of each top record with its neighbours' extrapolations to it, where
+// denoise averages the mean of each top record with its neighbours' extrapolations to it, where
 // they differ by no more than their noise. This bilateral filter takes the mottle off flat walls.
-func (p *Plan) Denoise(ctx context.Context, f *Frame, records []cache.Record) error {
+func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) error {
 	const wider, deviations = 2.2, 3
 	wide := slices.Clone(records)
 	for i := range wide {

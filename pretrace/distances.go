@@ -15,11 +15,8 @@ const distanceRays = 16
 // measureDistances lowers a site's reach to errorBound times the harmonic mean of its
 // distances in a frame (Ward, Rubinstein and Clear, 1988).
 func (w *Worker) measureDistances(f *Frame, s *Site, errorBound float64) {
-	r, from, ok := s.in(f)
-	if !ok {
-		return
-	}
-	w.Fan.Spread(&r, s.seed, gather.TableNear(distanceRays), nil)
+	r, from := &s.Record, s.in(f)
+	w.Fan.Spread(r, s.seed, gather.TableNear(distanceRays), nil)
 	inverse := 0.0
 	var hit world.Hit
 	for i := range w.Fan.Rays {
@@ -27,7 +24,7 @@ func (w *Worker) measureDistances(f *Frame, s *Site, errorBound float64) {
 		// What is much further than the reach cannot lower it.
 		if limit := 8 * r.Reach; f.Scene.World.Intersect(ray, limit, scenes.NoRadiosity, &hit) {
 			distance = hit.T
-			if f == s.Home && (s.nearest == geom.Vec{} || distance < s.nearest.Len()) {
+			if s.nearest == (geom.Vec{}) || distance < s.nearest.Len() {
 				s.nearest = ray.Dir.Scale(distance)
 			}
 		}

@@ -23,7 +23,7 @@ func (l *Light) DrawRecords(picture *imageio.Image) {
 		octaves    = 4     // from there to blue
 		blue       = 240.0 // hue
 	)
-	records := l.layers[0].Records
+	records := l.layer.Records
 	perDot := pixelsPerDot(l.scene)
 	// Nothing can cancel the context, so the loop cannot fail.
 	_ = parallel.Chunks(context.Background(), 0, picture.Height, 16, func(_, low, high int) {

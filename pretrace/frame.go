@@ -3,7 +3,6 @@ package pretrace
 import (
 	"context"
 
-	"irradia/cache"
 	"irradia/internal/plumbing/parallel"
 	"irradia/pretrace/gather"
 	"irradia/trace/direct"
@@ -14,10 +13,6 @@ import (
 // A Frame is a scene, and the workers that cast rays into it.
 type Frame struct {
 	Scene *direct.Scene
-
-	// These tell the frames of one plan apart, and may be zero in a still.
-	Number int
-	Origin cache.Origin // equal in frames whose light is the same
 
 	workers []*Worker
 

@@ -36,10 +36,10 @@ func (f *Frame) landings(ctx context.Context) ([]scout.Landing, error) {
 func (w *Worker) connect(f *Frame, viewers []*Site, l *scout.Landing, room geom.Box) (found brightSample) {
 	const albedo = 0.7 // a guess, which only sizes the target
 	for _, viewer := range viewers {
-		_, from, ok := viewer.in(f)
+		from := viewer.in(f)
 		way := l.Point.Sub(from.Point)
 		distance, dir := way.Len(), way.Unit()
-		if !ok || dir.Dot(from.Geometric) <= 0 || dir.Dot(l.Geometric) >= 0 {
+		if dir.Dot(from.Geometric) <= 0 || dir.Dot(l.Geometric) >= 0 {
 			continue
 		}
 		sample := w.Tracer.Gather(&from, dir, viewer.seed)

@@ -20,23 +20,22 @@ import (
 // A Light is the indirect light of one frame. It is safe for concurrent use,
 // and stores nothing when it is read.
 type Light struct {
-	layers []Layer
+	layer  Layer
 	stats  Stats
 	misses atomic.Uint64
 
 	// These serve a lookup that finds no record.
 	scene                  *direct.Scene
 	settings, deepSettings Settings
-	deep                   *DeepLight
+	deep                   *deepLight
 	targets                []gather.Target
 	clutter                *clutter
 	finished               func(*cache.SurfacePoint) (geom.RGB, bool) // nil if one bounce too many would show
 	spare                  sync.Pool                                  // of *gather.Gatherer
 }
 
-// A Layer is a set of top records, and its weight in a blend.
+// A Layer is a set of top records, and a filter over their light.
 type Layer struct {
-	Weight  float64
 	Records *cache.Generation
 	Filter  func(at *trace.Vertex, mean geom.RGB) geom.RGB // is applied to what the records give; may be nil
 }
@@ -51,17 +50,15 @@ type Stats struct {
 // From manyBounces on, the last generation may stand for the one before it.
 const manyBounces = 8
 
-// Light returns the light of a frame: a blend of layers, with the plan's deep tier where they have no record.
-func (p *Plan) Light(ctx context.Context, f *Frame, layers ...Layer) (*Light, error) {
-	deep, err := p.DeepLight(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	l := &Light{layers: layers, scene: f.Scene, settings: p.Top.Settings, deepSettings: p.Deep.Settings, deep: deep, targets: p.targets}
+// Light returns the light of a frame: a layer, with the plan's deep tier where that has no record.
+func (p *Plan) Light(ctx context.Context, f *Frame, layer Layer) (*Light, error) {
+	deep := p.deepLight
+	l := &Light{layer: layer, scene: f.Scene, settings: p.Top.Settings, deepSettings: p.Deep.Settings, deep: deep, targets: p.targets}
 	if f.bounces() >= manyBounces {
-		l.finished = func(at *cache.SurfacePoint) (geom.RGB, bool) { return l.interpolate(at, nil) }
+		l.finished = layer.Records.Interpolate
 	}
-	l.stats.Records = append(slices.Repeat([]int{len(p.Deep.Sites)}, len(deep.Bounces.Generations)-1), len(p.Top.Sites))
+	l.stats.Records = append(slices.Repeat([]int{len(p.Deep.Sites)}, len(deep.Bounces.Generations)-1), len(layer.Records.Records))
+	var err error
 	l.clutter, err = f.findClutter(ctx, p.Top.MinReach)
 	return l, err
 }
@@ -87,34 +84,21 @@ func (l *Light) Stride() int {
 // Mean implements [final.Indirect].
 func (l *Light) Mean(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pixel) geom.RGB {
 	point := gather.PointOf(&at.Vertex)
-	if mean, ok := l.interpolate(&point, &at.Vertex); ok {
+	if mean, ok := l.layer.Records.Interpolate(&point); ok {
+		if l.layer.Filter != nil {
+			return l.layer.Filter(&at.Vertex, mean)
+		}
 		return mean
 	}
 	l.misses.Add(1)
 	return l.gatherAt(t, at, pixel)
 }
 
-// interpolate blends the layers. Their filters apply only if the point's vertex is given.
-func (l *Light) interpolate(at *cache.SurfacePoint, vertex *trace.Vertex) (sum geom.RGB, ok bool) {
-	total := 0.0
-	for i := range l.layers {
-		if mean, ok := l.layers[i].Records.Interpolate(at); ok {
-			if filter := l.layers[i].Filter; filter != nil && vertex != nil {
-				mean = filter(vertex, mean)
-			}
-			sum, total = sum.AddScaled(mean, l.layers[i].Weight), total+l.layers[i].Weight
-		}
-	}
-	return sum.Scale(1 / total), total > 0
-}
-
 // SkyShare implements [final.SkyGatherer]. Where there is no record it goes by the deep tier.
 func (l *Light) SkyShare(at *whitted.Receiver) (share geom.RGB) {
 	point, total := gather.PointOf(&at.Vertex), 0.0
-	for _, layer := range l.layers {
-		for i, weight := range layer.Records.Serving(&point) {
-			share, total = share.AddScaled(layer.Records.Records[i].Sky, weight), total+weight
-		}
+	for i, weight := range l.layer.Records.Serving(&point) {
+		share, total = share.AddScaled(l.layer.Records.Records[i].Sky, weight), total+weight
 	}
 	if total > 0 {
 		return share.Scale(1 / total)

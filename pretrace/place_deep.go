@@ -47,8 +47,7 @@ func (t *Tier) placeAtHits(ctx context.Context, f *Frame) error {
 		}
 		queries, seen, lit, rays, weight = nil, lit, nil, laterRays, laterWeight
 		for _, s := range t.Sites[first:] {
-			_, at, _ := s.in(f)
-			seen = append(seen, &query{at: at, dot: s.dot})
+			seen = append(seen, &query{at: s.in(f), dot: s.dot})
 		}
 	}
 	return err

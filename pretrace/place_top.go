@@ -95,12 +95,3 @@ func (t *Tier) cover(ctx context.Context, f *Frame, coarsest, leastReach float64
 		}
 	}
 }
-
-// MostlyCovers reports whether a sparse pass over the picture finds records nearly everywhere.
-func (t *Tier) MostlyCovers(ctx context.Context, f *Frame) (bool, error) {
-	const uncoveredShare = 0.004
-	uncovered, all, err := t.queryPicture(ctx, f, t.MinReach*1.5, checkPass, func(q *query) bool {
-		return !t.coversBy(q, t.Coverage/8)
-	})
-	return float64(len(uncovered)) <= uncoveredShare*float64(all), err
-}

@@ -10,7 +10,7 @@
 // them in parallel, and freezes again. No step reads what another thread is
 // writing, so the records are the same on any number of threads.
 //
-// [Still] lights one frame. A [Timeline] lets one [Plan] serve several.
+// [Still] lights one frame. A [Plan] may also serve several that differ in their camera alone.
 package pretrace
 
 import (
@@ -27,7 +27,6 @@ import (
 type Options struct {
 	Settings Settings
 	Progress func(stage string, done, total int)
-	Timeline Timeline // nil for a still
 
 	// Journal keeps the results of the costly steps, under keys that begin with Name.
 	// A plan of the same name takes them from there, so the name must stand for all its inputs.
@@ -40,23 +39,23 @@ type Plan struct {
 	Top, Deep *Tier
 
 	options    Options
-	frames     []*Frame // those whose light differs
+	frames     []*Frame // their light is the same
 	inView     []int    // the deep sites that the camera sees
 	targets    []gather.Target
 	blackLevel float64 // luminance below which errors no longer show
-	deepLights map[*Frame]*DeepLight
+	deepLight  *deepLight
 
 	// These number the journal's keys.
 	deepBuilds, gathers int
 }
 
-// NewPlan returns a plan with no sites, for frames whose light differs. A still has one.
+// NewPlan returns a plan with no sites, for frames that differ in their camera alone. A still has one.
 func NewPlan(frames []*Frame, options Options) *Plan {
 	const maxDotRatio = 2.5
 	if options.Progress == nil {
 		options.Progress = func(string, int, int) {}
 	}
-	p := &Plan{options: options, frames: frames, deepLights: map[*Frame]*DeepLight{}}
+	p := &Plan{options: options, frames: frames}
 	p.Top = p.newTier(options.Settings, math.Inf(1), maxDotRatio)
 	return p
 }
@@ -67,7 +66,7 @@ func Still(ctx context.Context, f *Frame, options Options) (*Light, error) {
 	if err := p.Build(ctx); err != nil {
 		return nil, err
 	}
-	light, err := p.Light(ctx, f, Layer{Weight: 1, Records: p.Top.Frozen})
+	light, err := p.Light(ctx, f, Layer{Records: p.Top.Frozen})
 	if err == nil {
 		light.CountRays(f)
 	}
@@ -98,23 +97,21 @@ func (p *Plan) BuildDeep(ctx context.Context) error {
 	const usualBounces, finest = 4.5, 0.35
 	p.options.Progress("placing records", 0, 2)
 	scale := deepScale(p.frames[0].Scene)
-	light, err := p.buildDeepWith(ctx, p.Top.deep(1, scale))
-	if err != nil {
+	if err := p.buildDeepWith(ctx, p.Top.deep(1, scale)); err != nil {
 		return err
 	}
-	if bounces := light.meanBounces(p.inView); bounces > 1.3*usualBounces {
-		_, err = p.buildDeepWith(ctx, p.Top.deep(max(usualBounces/bounces, finest), scale))
+	if bounces := p.deepLight.meanBounces(p.inView); bounces > 1.3*usualBounces {
+		return p.buildDeepWith(ctx, p.Top.deep(max(usualBounces/bounces, finest), scale))
 	}
-	return err
+	return nil
 }
 
-// buildDeepWith makes a deep tier, and returns its light in the first frame.
-func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) (*DeepLight, error) {
+// buildDeepWith makes a deep tier, and finds its light.
+func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) error {
 	const margin = 0.8 // most hits must find a record well within their lookup radius
 	p.Deep, p.inView = p.newTier(settings, settings.MinReach*gather.LookupRadius*margin, math.Inf(1)), nil
 	p.deepBuilds++
-	clear(p.deepLights)
-	_, err := p.eachKeyframe(ctx, p.Deep, func(f *Frame) error {
+	_, err := p.eachView(ctx, p.Deep, func(f *Frame) error {
 		first := len(p.Deep.Sites)
 		if err := p.Deep.placeInView(ctx, f); err != nil {
 			return err
@@ -125,11 +122,11 @@ func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) (*DeepLight
 		return p.Deep.placeAtHits(ctx, f)
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	found, err := journal.Do(p.options.Journal, p.key("targets", p.deepBuilds), func() (survey, error) { return p.findTargets(ctx) })
 	if err != nil {
-		return nil, err
+		return err
 	}
 	p.targets, p.blackLevel = found.Targets, found.BlackLevel
 
@@ -137,12 +134,9 @@ func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) (*DeepLight
 	for _, s := range p.Deep.Sites {
 		s.setRays(float64(p.Deep.Rays), p.targets)
 	}
-	if timeline := p.options.Timeline; timeline != nil {
-		if err := timeline.PrepareDeep(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return p.DeepLight(ctx, p.frames[0])
+	solution, err := journal.Do(p.options.Journal, p.key("deep", p.deepBuilds), func() (deepSolution, error) { return p.solveDeep(ctx, p.frames[0], p.Deep.Frozen) })
+	p.deepLight = &deepLight{p.Deep.Frozen, solution}
+	return err
 }
 
 // buildTop places and gathers the top tier. Reaches come from distances at first.
@@ -153,16 +147,12 @@ func (p *Plan) buildTop(ctx context.Context) error {
 		overlap  = 1.3 // widens the finished records, so that more of them share each point
 	)
 	p.options.Progress("placing records", 1, 2)
-	keyframes, err := p.eachKeyframe(ctx, p.Top, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
+	views, err := p.eachView(ctx, p.Top, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
 	if err == nil {
-		err = p.gatherNew(ctx, keyframes, "gathering")
+		err = p.gatherNew(ctx, views, "gathering")
 	}
-	switch timeline := p.options.Timeline; {
-	case err != nil:
-	case timeline != nil:
-		err = timeline.Refine(ctx, keyframes)
-	default:
-		err = p.Refine(ctx, p.frames[0])
+	for i := 0; i < len(views) && err == nil; i++ {
+		err = p.refine(ctx, views[i])
 	}
 	if err != nil {
 		return err
@@ -172,10 +162,8 @@ func (p *Plan) buildTop(ctx context.Context) error {
 			s.Record.Reach *= overlap
 		}
 	}
-	records, err := p.Top.RecordsIn(ctx, p.frames[0])
-	if err == nil && len(p.frames) == 1 {
-		err = p.Denoise(ctx, p.frames[0], records)
-	}
+	records := p.Top.records()
+	err = p.denoise(ctx, p.frames[0], records)
 	p.Top.Frozen, p.Top.unrefined = cache.Freeze(records), nil
 	return err
 }

@@ -16,7 +16,7 @@ func ForProbes(ctx context.Context, f *Frame, settings Settings) (*Light, error)
 	if err := p.BuildDeep(ctx); err != nil {
 		return nil, err
 	}
-	return p.Light(ctx, f)
+	return p.Light(ctx, f, Layer{Records: p.Top.Frozen})
 }
 
 // Probe gathers a fan of about so many rays, at a point that need lie on no surface. It returns

@@ -13,8 +13,8 @@ const (
 	sharpest   = 0.5 // of MinReach: what gathered light may bring a reach down to
 )
 
-// Refine runs the rounds of refinement in a frame.
-func (p *Plan) Refine(ctx context.Context, f *Frame) error {
+// refine runs the rounds of refinement in a frame.
+func (p *Plan) refine(ctx context.Context, f *Frame) error {
 	for range p.Top.Refinements {
 		if err := p.Top.refine(ctx, f); err != nil {
 			return err
@@ -32,9 +32,7 @@ func (t *Tier) refine(ctx context.Context, f *Frame) error {
 		slack     = 3   // a site's scale is a bound, and about so many times too short
 		widestGap = 4.8 // times MinReach
 	)
-	if err := t.Freeze(ctx, f); err != nil {
-		return err
-	}
+	t.freeze()
 	t.unrefined = t.Frozen
 	for _, s := range t.Sites {
 		if s.gathered() {
@@ -44,9 +42,7 @@ func (t *Tier) refine(ctx context.Context, f *Frame) error {
 	if err := t.clampByNeighbours(ctx, f, t.Sites); err != nil {
 		return err
 	}
-	if err := t.Freeze(ctx, f); err != nil {
-		return err
-	}
+	t.freeze()
 	return t.cover(ctx, f, widestGap*t.MinReach, t.MinReach*sharpest)
 }
 
@@ -80,13 +76,10 @@ func (t *Tier) clampByNeighbours(ctx context.Context, f *Frame, sites []*Site) e
 	limits := make([][]limit, len(sites))
 	err := f.Each(ctx, len(sites), func(_ *Worker, i int) {
 		s := sites[i]
-		if !s.RestsIn(f) {
-			return
-		}
 		own := s.Record.Reach
 		for number := range t.Frozen.Serving(&s.Record.SurfacePoint) {
 			other := t.Sites[number]
-			if other == s || !other.RestsIn(f) {
+			if other == s {
 				continue
 			}
 			own = min(own, t.reachBeside(s, other))
@@ -118,7 +111,7 @@ func (t *Tier) reachBeside(s, other *Site) float64 {
 	reach := other.Record.Reach + gap
 
 	// What s's gradients fail to predict of the neighbour is the light's curvature.
-	if s.gathered() && other.gathered() && s.GatheredIn.Origin == other.GatheredIn.Origin {
+	if s.gathered() && other.gathered() {
 		truth := other.Record.Light.Mean.Luminance()
 		residual := math.Abs(s.Record.Light.At(offset, other.Record.Normal).Luminance()-truth) / (truth + t.plan.blackLevel)
 		if residual -= float64(deviations * math.Sqrt(geom.Square(s.Deviation)+geom.Square(other.Deviation))); residual > 0 {

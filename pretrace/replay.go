@@ -16,17 +16,16 @@ type siteState struct {
 	Sky                        geom.RGB
 	Deviation, Scale, MinReach float64
 	Nearest                    geom.Vec
-	Reuse                      Reuse
 }
 
 func (s *Site) state() siteState {
-	return siteState{int32(s.table.Len()), s.Record.Light, s.Record.Sky, s.Deviation, s.scale, s.minReach, s.nearest, s.Reuse}
+	return siteState{int32(s.table.Len()), s.Record.Light, s.Record.Sky, s.Deviation, s.scale, s.minReach, s.nearest}
 }
 
 func (p *Plan) restore(s *Site, state *siteState) {
 	s.setRays(float64(state.Rays), p.targets)
 	s.Record.Light, s.Record.Sky, s.Deviation, s.scale = state.Light, state.Sky, state.Deviation, state.Scale
-	s.minReach, s.nearest, s.Reuse = state.MinReach, state.Nearest, state.Reuse
+	s.minReach, s.nearest = state.MinReach, state.Nearest
 }
 
 // gatherEach runs body for each site in a frame, and reports how many are done.
@@ -53,9 +52,6 @@ func (p *Plan) gatherEach(ctx context.Context, f *Frame, sites []*Site, report f
 			states = append(states, s.state())
 		}
 		p.options.Journal.Store(key, states)
-	}
-	for _, s := range sites {
-		s.GatheredIn = f
 	}
 	return nil
 }

@@ -13,19 +13,14 @@ import (
 
 // A Site is the place of a record, with all that is needed to gather it.
 type Site struct {
-	Home       *Frame         // the frame for which it was placed
-	Surface    *world.Surface // in that frame; nil for a record from a cache file
-	Record     cache.Record   // in that frame
-	NearChange bool           // a surface that changes comes near it
+	Home    *Frame         // the frame for which it was placed
+	Surface *world.Surface // in that frame; nil for a record from a cache file
+	Record  cache.Record   // in that frame
 
 	// Of a top site that has been gathered.
-	GatheredIn *Frame  // the frame whose light its record holds
-	Deviation  float64 // the relative standard error of that light
-	scale      float64 // as in [gather.Estimate]
+	Deviation float64 // the relative standard error of that light
+	scale     float64 // as in [gather.Estimate]
 
-	Reuse Reuse
-
-	timeline Timeline
 	seed     sampling.Seed // follows from its lattice point
 	margin   float64       // as in [trace.Vertex]
 	dot      float64       // the size of a dot of the picture here, in scene units
@@ -35,13 +30,6 @@ type Site struct {
 
 	table *gather.Table // nil until the site has been given its rays
 	aims  []gather.Aim
-}
-
-// Reuse holds the rays of a site that need not be traced again, if a [Timeline] has found any.
-type Reuse struct {
-	Valid   bool
-	Terms   []gather.Term // of the rays that are the same in every frame
-	Retrace []uint16      // the other rays
 }
 
 // recordAt returns an empty record at a vertex.
@@ -58,7 +46,7 @@ func (s *Site) gathered() bool { return s.Deviation > 0 }
 // setRays gives the site about so many rays, and more that are aimed at the targets.
 func (s *Site) setRays(rays float64, targets []gather.Target) {
 	s.table = gather.TableNear(rays)
-	s.aims, s.Reuse = gather.AimsFor(&s.Record, targets, s.table.Len()), Reuse{}
+	s.aims = gather.AimsFor(&s.Record, targets, s.table.Len())
 }
 
 // limitReach lowers the site's reach, but not below its minimum.
@@ -76,18 +64,9 @@ func (s *Site) setReach(reach float64) {
 	s.Record.Nearest = s.nearest.Unit().Scale(math.Sqrt(max(geom.Square(reach/toward)-1, 0)))
 }
 
-// in returns the site's record in a frame, and the place from which its rays
-// leave. It reports false if the site's surface is not there.
-func (s *Site) in(f *Frame) (r cache.Record, from trace.Vertex, ok bool) {
-	r, surface := s.Record, s.Surface
-	if f != s.Home {
-		if r, surface, ok = s.timeline.Carry(s, f); !ok {
-			return cache.Record{}, from, false
-		}
-	}
+// in returns the place from which the site's rays leave, in one of its plan's frames.
+func (s *Site) in(f *Frame) trace.Vertex {
+	r, surface := &s.Record, &f.Scene.World.Surfaces[s.Surface.Index]
 	margin := max(s.margin, surface.Margin(r.Point))
-	return r, trace.Vertex{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric, Margin: margin, Surface: surface}, true
+	return trace.Vertex{Point: r.Point, Normal: r.Normal, Geometric: r.Geometric, Margin: margin, Surface: surface}
 }
-
-// RestsIn reports whether the site lies in a frame just where it was placed.
-func (s *Site) RestsIn(f *Frame) bool { return !s.NearChange || f == s.Home || s.timeline.Rests(s, f) }

@@ -38,7 +38,7 @@ type survey struct {
 	BlackLevel float64
 }
 
-// findTargets looks around from some deep sites, in all frames. It finds how
+// findTargets looks around from some deep sites. It finds how
 // bright the scene is, and the targets that are much brighter.
 func (p *Plan) findTargets(ctx context.Context) (out survey, err error) {
 	var sites []*Site
@@ -52,12 +52,12 @@ func (p *Plan) findTargets(ctx context.Context) (out survey, err error) {
 	}
 	sweeps := make([]sweep, min(len(sites), surveySites))
 	rays := gather.TableNear(surveySites * min(float64(p.Deep.Rays)*0.6, 192) / float64(max(len(sweeps), 1)))
-	eachSweep := func(body func(w *Worker, f *Frame, i int)) error { return p.deal(ctx, len(sweeps), body) }
-	if err := eachSweep(func(w *Worker, f *Frame, i int) { sweeps[i] = w.sweep(f, sites[i*len(sites)/len(sweeps)], rays) }); err != nil {
+	f := p.frames[0]
+	if err := f.Each(ctx, len(sweeps), func(w *Worker, i int) { sweeps[i] = w.sweep(f, sites[i*len(sites)/len(sweeps)], rays) }); err != nil {
 		return out, err
 	}
 	room, allRays := roomOf(sites), float64(len(sweeps)*rays.Len())
-	found, err := p.connectLandings(ctx, sites, room)
+	found, err := f.connectLandings(ctx, sites, room)
 	if err != nil {
 		return out, err
 	}
@@ -73,7 +73,7 @@ func (p *Plan) findTargets(ctx context.Context) (out survey, err error) {
 		return out, nil
 	}
 
-	if err := eachSweep(func(w *Worker, _ *Frame, i int) { w.findBright(&sweeps[i], room, glare*mean) }); err != nil {
+	if err := f.Each(ctx, len(sweeps), func(w *Worker, i int) { w.findBright(&sweeps[i], room, glare*mean) }); err != nil {
 		return out, err
 	}
 	var samples []brightSample
@@ -111,43 +111,23 @@ func meanOf(sweeps []sweep, small []brightSample, total float64) (mean float64) 
 }
 
 // connectLandings looks at landings from random sites. The weights add up to about the mean light that the sites get from them.
-func (p *Plan) connectLandings(ctx context.Context, sites []*Site, room geom.Box) (all []brightSample, err error) {
-	const mostFrames = 16
-	stride := 1 + (len(p.frames)-1)/mostFrames
-	frames := (len(p.frames) + stride - 1) / stride
-	for i := 0; i < len(p.frames) && len(sites) > 0; i += stride {
-		f := p.frames[i]
-		landings, err := f.landings(ctx)
-		if err != nil {
-			return nil, err
-		}
-		found := make([]brightSample, min(connections/frames, len(landings)))
-		err = f.Each(ctx, len(found), func(w *Worker, j int) {
-			viewers := make([]*Site, min(connections/frames/len(found), 64))
-			for k := range viewers {
-				viewers[k] = sites[int(sampling.Seed(i).With(uint64(j)).With(uint64(k)).Float()*float64(len(sites)))]
-			}
-			found[j] = w.connect(f, viewers, &landings[j*len(landings)/len(found)], room)
-			found[j].weight *= float64(len(landings)) / float64(len(found)*frames)
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
+func (f *Frame) connectLandings(ctx context.Context, sites []*Site, room geom.Box) ([]brightSample, error) {
+	if len(sites) == 0 {
+		return nil, nil
 	}
-	return all, nil
-}
-
-// deal runs body for 0 to n-1, each in one of the plan's frames.
-// What it finds of the things that lie still is then the same in every plan.
-func (p *Plan) deal(ctx context.Context, n int, body func(w *Worker, f *Frame, i int)) error {
-	for first, f := range p.frames {
-		share := (n - first + len(p.frames) - 1) / len(p.frames)
-		if err := f.Each(ctx, share, func(w *Worker, k int) { body(w, f, first+k*len(p.frames)) }); err != nil {
-			return err
-		}
+	landings, err := f.landings(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	found := make([]brightSample, min(connections, len(landings)))
+	return found, f.Each(ctx, len(found), func(w *Worker, j int) {
+		viewers := make([]*Site, min(connections/len(found), 64))
+		for k := range viewers {
+			viewers[k] = sites[int(sampling.Seed(0).With(uint64(j)).With(uint64(k)).Float()*float64(len(sites)))]
+		}
+		found[j] = w.connect(f, viewers, &landings[j*len(landings)/len(found)], room)
+		found[j].weight *= float64(len(landings)) / float64(len(found))
+	})
 }
 
 // roomOf bounds what some sites serve.
@@ -160,11 +140,8 @@ func roomOf(sites []*Site) geom.Box {
 }
 
 func (w *Worker) sweep(f *Frame, s *Site, rays *gather.Table) sweep {
-	r, from, ok := s.in(f)
-	if !ok {
-		return sweep{}
-	}
-	w.Fan.Spread(&r, s.seed, rays, nil)
+	from := s.in(f)
+	w.Fan.Spread(&s.Record, s.seed, rays, nil)
 	w.Begin(gather.Setup{From: from, Seed: s.seed.With(surveyStream), Bounces: 1})
 	w.FollowAll()
 	out := sweep{from: from, near: s.minReach}

@@ -1,9 +1,6 @@
 package pretrace
 
 import (
-	"context"
-	"slices"
-
 	"irradia/cache"
 	"irradia/internal/geom"
 	"irradia/pretrace/gather"
@@ -14,7 +11,7 @@ import (
 type Tier struct {
 	Settings
 	Sites  []*Site
-	Frozen *cache.Generation // the sites' records in the frame last worked on
+	Frozen *cache.Generation // the sites' records, as they were last frozen
 
 	plan        *Plan
 	maxDistance float64 // in dots: a record that lies further from a query does not cover it
@@ -37,30 +34,15 @@ type query struct {
 	weight float64 // a site is placed once the weights of the queries near it add up to 1
 }
 
-// Freeze indexes the sites' records in a frame.
-func (t *Tier) Freeze(ctx context.Context, f *Frame) error {
-	records, err := t.RecordsIn(ctx, f)
-	t.Frozen = t.Frozen.Refreeze(records)
-	return err
-}
+// freeze indexes the sites' records.
+func (t *Tier) freeze() { t.Frozen = t.Frozen.Refreeze(t.records()) }
 
-// RecordsIn returns the sites' records in a frame, with the light that they last gathered.
-func (t *Tier) RecordsIn(ctx context.Context, f *Frame) ([]cache.Record, error) {
+func (t *Tier) records() []cache.Record {
 	records := make([]cache.Record, len(t.Sites))
-	return records, f.Each(ctx, len(t.Sites), func(w *Worker, i int) {
-		s := t.Sites[i]
-		if !s.NearChange {
-			records[i] = s.Record
-		} else if r, from, ok := s.in(f); ok {
-			w.measureVisibility(&r, &from)
-			records[i] = r
-		}
-	})
-}
-
-// static reports whether the sites' records have the same place and shape in every frame.
-func (t *Tier) static() bool {
-	return !slices.ContainsFunc(t.Sites, func(s *Site) bool { return s.NearChange })
+	for i, s := range t.Sites {
+		records[i] = s.Record
+	}
+	return records
 }
 
 // covers reports whether enough records serve a query.
@@ -81,17 +63,4 @@ func (t *Tier) coversBy(q *query, enough float64) bool {
 		}
 	}
 	return false
-}
-
-// FitTo shortens the reaches near changing surfaces to what another frame allows, and freezes that frame.
-func (t *Tier) FitTo(ctx context.Context, f *Frame) error {
-	err := f.Each(ctx, len(t.Sites), func(w *Worker, i int) {
-		if s := t.Sites[i]; s.NearChange && s.Home != f {
-			w.measureDistances(f, s, t.ErrorBound)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return t.Freeze(ctx, f)
 }

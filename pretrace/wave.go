@@ -48,7 +48,8 @@ func (t *Tier) wave(ctx context.Context, f *Frame, queries []*query, spacing flo
 		return nil, err
 	}
 	t.Sites = append(t.Sites, fresh...)
-	return uncovered, t.Freeze(ctx, f)
+	t.freeze()
+	return uncovered, nil
 }
 
 // propose finds a free lattice point for a query, going to finer levels where the nearest is occupied.
@@ -98,12 +99,11 @@ func (t *Tier) newSite(w *Worker, f *Frame, c *candidate) *Site {
 		at = projected
 	}
 	s := &Site{
-		Home: f, Surface: at.Surface, timeline: t.plan.options.Timeline,
+		Home: f, Surface: at.Surface,
 		seed: c.point.seed.With(f.Scene.Seed), margin: at.Margin, dot: c.queries[0].dot,
 	}
 	s.Record, s.minReach = recordAt(&at, s.seed), t.MinReach*s.dot
 	s.Record.Reach, s.Record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
-	s.NearChange = s.timeline != nil && s.timeline.Changes(geom.BoxAround(at.Point, 2*s.Record.Reach))
 	w.measureDistances(f, s, t.ErrorBound)
 	t.inheritReach(s)
 	w.measureVisibility(&s.Record, &at)

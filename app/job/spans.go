@@ -11,12 +11,10 @@ import (
 func (j *Job) Spans() (spans []int) {
 	first, last := j.Frames.First, j.Frames.Last
 	for _, frame := range j.Frames.Chosen() {
-		from := (frame - first) / shot.SpanStep
+		from, to := shot.SpansOf(frame, first, last)
 		if len(spans) > 0 {
 			from = max(from, spans[len(spans)-1]+1)
 		}
-		// A frame may fade into the span after its own.
-		to := (min(frame+shot.SpanStep, last) - first) / shot.SpanStep
 		for span := from; span <= to; span++ {
 			spans = append(spans, span)
 		}
@@ -58,5 +56,5 @@ func (r *run) prepareSpan(ctx context.Context, span int) error {
 		return err
 	}
 	defer r.stats.enter("pre-trace")()
-	return r.shot.Prepare(ctx, frame)
+	return r.shot.Prepare(ctx, span)
 }

@@ -1,11 +1,11 @@
 package shot_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	"irradia/pretrace"
 	. "irradia/pretrace/internal/testscene" //nolint:revive,staticcheck // scenes read best without a prefix
 	"irradia/pretrace/shot"
 )
@@ -20,24 +20,17 @@ func sweeping(power string) string {
 const swarm = `#declare R = seed(1); #for (I, 1, 30 + frame_number)
 	sphere { <3*rand(R)-1.5 + frame_number/30, 2*rand(R), 3*rand(R)-1>, .08 } #end`
 
-// noisy returns settings whose noise is well above the true change between frames, which flicker counts too.
-func noisy() pretrace.Settings {
-	settings := draft
-	settings.DeepRays = 13
-	return settings
-}
-
 // asStills returns the frames of a shot, each rendered as a still, and their rays.
 func asStills(t *testing.T, source string, last int) (frames [][]float64, rays uint64) {
 	for frame := range last + 1 {
-		pixels, stats := newRig(t, source, shot.Options{First: frame, Last: frame, Settings: noisy()}).frame(frame)
+		pixels, stats := newRig(t, source, shot.Options{First: frame, Last: frame, Settings: draft}).frame(frame)
 		frames, rays = append(frames, pixels), rays+stats.Rays
 	}
 	return frames, rays
 }
 
 func asShot(t *testing.T, source string, last int) (frames [][]float64, rays uint64) {
-	r := newRig(t, source, shot.Options{Last: last, Settings: noisy()})
+	r := newRig(t, source, shot.Options{Last: last, Settings: draft})
 	for frame := range last + 1 {
 		pixels, stats := r.frame(frame)
 		frames, rays = append(frames, pixels), rays+stats.Rays
@@ -53,15 +46,26 @@ func TestABusyShotCastsFewerRaysThanItsStills(t *testing.T) {
 	}
 }
 
+// A beam of 100 W sweeps a ceiling, whose spot alone lights the floor. Flicker is taken of each pixel over its true value.
 func TestASweepingBeamIsSteadierThanItsStills(t *testing.T) {
-	got, _ := asShot(t, sweeping("1"), 6)
-	want, _ := asStills(t, sweeping("1"), 6)
-	if flicker(got) > flicker(want)/2 {
-		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(want))
+	source := Bouncing(1) + `camera { orthographic location 1.5*y direction -y right 3.2*x up 2.4*z } box { <-2,0,-2>, <2,3,2> inverse }
+		lamp { sphere 1.8*y, 0 power 200/(1 - cos(radians(2))) spot <frame_number/8 - .4, 1, 0>, 4 blend 0 }`
+	overTruth := func(frames [][]float64, _ uint64) [][]float64 {
+		for frame, pixels := range frames {
+			for i := range pixels {
+				x, z := (float64(i%Width)+0.5-Width/2)/20-1.2*(float64(frame)/8-0.4), (float64(i/Width)+0.5-Height/2)/20
+				pixels[i] /= 0.7 / math.Pi * 70 / math.Pi * 9 / math.Pow(9+x*x+z*z, 2)
+			}
+		}
+		return frames
+	}
+	got, stills := overTruth(asShot(t, source, 6)), overTruth(asStills(t, source, 6))
+	if t.Log(flicker(got), flicker(stills)); flicker(got) > flicker(stills)/2 {
+		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(stills))
 	}
 	for frame := range got {
-		if rms := Difference(got[frame], want[frame]); rms > 0.05 {
-			t.Errorf("frame %d differs from a still of it by %.1f%%", frame, 100*rms)
+		if rms := Difference(got[frame], slices.Repeat([]float64{1}, Width*Height)); rms > 0.02 {
+			t.Errorf("frame %d is off by %.1f%%", frame, 100*rms)
 		}
 	}
 }

@@ -23,20 +23,16 @@ type Request struct {
 	NoAiming   bool    `hash:"noAiming"`
 }
 
-// label returns a section without records, with the fingerprints of all that a span's records depend on.
-func (p *span) label(h *fingerprint.Hasher, r Request) cache.Section {
-	f := p.frames[0]
-	views := make([]uint64, len(p.frames))
-	for i, f := range p.frames {
-		views[i] = f.view
-	}
-	return cache.Section{Origin: f.storedOrigin(h), View: h.Of(views), Quality: h.Of(r, r.grade(f.Scene.Radiosity))}
+// label returns a section without records, with the fingerprints of all that a key's records depend on.
+func (k *key) label(h *fingerprint.Hasher, r Request) cache.Section {
+	f := k.frames[0]
+	return cache.Section{Origin: f.storedOrigin(h), View: h.Of(k.views()), Quality: h.Of(r, r.grade(f.Scene.Radiosity))}
 }
 
 // storedOrigin follows from the scene alone, and not from how it is laid out for rays.
 func (f *frame) storedOrigin(h *fingerprint.Hasher) cache.Origin {
 	geometry, materials := scenes.Fingerprints(h, f.Scene.Objects)
-	return cache.Origin{Lights: f.Origin.Lights, Geometry: geometry, Materials: materials, Settings: f.Origin.Settings}
+	return cache.Origin{Lights: f.origin.Lights, Geometry: geometry, Materials: materials, Settings: f.origin.Settings}
 }
 
 func (f *frame) lightsPrint(h *fingerprint.Hasher) uint64 {
@@ -60,9 +56,9 @@ func (f *frame) lightSettings() []any {
 }
 
 // labelV1 is label for a file of version 1.
-func (p *span) labelV1(r Request) cache.Section {
+func (k *key) labelV1(r Request) cache.Section {
 	var h fingerprint.V1
-	f := p.frames[0]
+	f := k.frames[0]
 	scene, surfaces := f.Scene, f.Scene.World.Surfaces
 	geometry, materials := make([]uint64, len(surfaces)), make([]uint64, len(surfaces))
 	for i := range surfaces {
@@ -72,8 +68,8 @@ func (p *span) labelV1(r Request) cache.Section {
 	if photons := f.Scene.Photons(); photons != nil {
 		caustics = photons.PrintV1()
 	}
-	views := make([]uint64, len(p.frames))
-	for i, f := range p.frames {
+	views := make([]uint64, len(k.frames))
+	for i, f := range k.frames {
 		views[i] = h.Of("scenes.Camera int int", f.Scene.Camera, f.Scene.Width, f.Scene.Height)
 	}
 	return cache.Section{

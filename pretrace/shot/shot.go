@@ -1,9 +1,9 @@
 // Package shot keeps indirect light steady over the frames of an animation, and stores it in cache files.
 //
-// A shot is cut into overlapping spans of frames. A span has one [pretrace.Plan],
-// whose sites serve all its frames and travel with their objects, and a frame in an
-// overlap fades from one span to the next. A span in which much moves, or a bright patch does,
-// is busy: each of its frames is pre-traced as a still, and blended with its neighbours.
+// All light comes from keys. A key is the pre-trace of one state of the scene, for the cameras
+// of one frame or several. A frame has a key of its own, unless it can share one because only the
+// camera moves, or lie between two because only lamps drift. A filter then blends the light at each point with that
+// of the same point in the frames around. No frame needs more than a few keys, however much moves.
 //
 // A frame's light depends on the frames within [Window] of it, and never on what was rendered before.
 package shot
@@ -12,24 +12,16 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"irradia/cache"
-	"irradia/internal/geom"
 	"irradia/internal/plumbing/fingerprint"
 	"irradia/internal/plumbing/journal"
 	"irradia/pretrace"
 	"irradia/trace/direct"
 )
 
-const (
-	// SpanStep is the number of frames from the start of one span to that of the next.
-	SpanStep = 12
-	// fadeFrames before its start, a span begins to fade in.
-	fadeFrames = 6
-	// Window is the most frames before or after a frame that its light depends on.
-	Window = SpanStep + fadeFrames - 1
-)
+// Window is the most frames before or after a frame that its light depends on.
+const Window = longestSpan - 1 + 2*filterRadius
 
 // Options describe a shot.
 type Options struct {
@@ -43,9 +35,9 @@ type Options struct {
 	Threads  int
 	Keep     bool                                // remember the records for [Shot.Save]
 	Progress func(stage string, done, total int) // may be nil
-	Unused   func()                              // is called for each span that no loaded records can serve; may be nil
+	Unused   func()                              // is called for each key that no loaded records can serve; may be nil
 
-	// Journal keeps the finished steps of the spans in hand, and spares a shot those that it
+	// Journal keeps the finished steps of the keys in hand, and spares a shot those that it
 	// already holds. It may be nil. The scenes' options, and a still's scene, must be the same.
 	Journal *journal.Journal
 }
@@ -55,8 +47,8 @@ type Shot struct {
 	options Options
 	hasher  fingerprint.Hasher
 	frames  map[int]*frame
-	spans   map[int]*span
-	stills  map[int]*span // by frame, around the last busy one
+	mixes   map[int]mix     // by frame
+	keys    map[uint64]*key // by id
 
 	loaded []cache.Section
 	kept   []cache.Section
@@ -70,42 +62,35 @@ func New(options Options) *Shot {
 	if options.Unused == nil {
 		options.Unused = func() {}
 	}
-	return &Shot{options: options, frames: map[int]*frame{}, spans: map[int]*span{}, stills: map[int]*span{}}
+	return &Shot{options: options, frames: map[int]*frame{}, mixes: map[int]mix{}, keys: map[uint64]*key{}}
 }
 
 // Light returns the indirect light of a frame.
 func (s *Shot) Light(ctx context.Context, number int) (*pretrace.Light, error) {
-	own, phase := (number-s.options.First)/SpanStep, (number-s.options.First)%SpanStep
-	fade := 0.0
-	if s.options.First+(own+1)*SpanStep <= s.options.Last {
-		fade = geom.Smoothstep(float64(phase-(SpanStep-fadeFrames)+1) / (fadeFrames + 1))
+	f, err := s.visit(ctx, number)
+	if err != nil {
+		return nil, err
 	}
-	s.forget(own, number)
-
-	var spans []*span // the one that has made each layer
-	var layers []pretrace.Layer
-	afterBusy := false
-	for k, weight := range []float64{1 - fade, fade} {
-		if weight == 0 {
-			continue
-		}
-		p, err := s.span(ctx, own+k, number)
-		if err != nil {
+	filter, err := s.newFilter(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	keys, main := filter.keys(), filter.taps[0].key
+	deep := main // lights gloss, and what has no record
+	if !main.frames[0].litAs(f) {
+		deep = s.key(key{frames: []*frame{f}, thin: true, deepOnly: true})
+		keys = append(keys, deep)
+	}
+	if err := s.build(ctx, keys); err != nil {
+		return nil, err
+	}
+	layer := pretrace.Layer{Records: main.plan.Top.Frozen}
+	if len(filter.taps) > 1 {
+		if layer.Filter, err = filter.apply, filter.level(ctx); err != nil {
 			return nil, err
 		}
-		if afterBusy && p.busy { // both light the frame in the same way
-			layers[0].Weight = 1
-			break
-		}
-		maker, layer, err := s.layer(ctx, p, number)
-		if err != nil {
-			return nil, err
-		}
-		layer.Weight, afterBusy = weight, p.busy
-		spans, layers = append(spans, maker), append(layers, layer)
 	}
-	s.pruneJournal()
-	light, err := spans[0].plan.Light(ctx, s.frames[number].Frame, layers...)
+	light, err := deep.plan.Light(ctx, f.Frame, layer)
 	if err != nil {
 		return nil, err
 	}
@@ -115,71 +100,28 @@ func (s *Shot) Light(ctx context.Context, number int) (*pretrace.Light, error) {
 	return light, nil
 }
 
-// layer returns a span's light in a frame, and the span whose plan holds it.
-func (s *Shot) layer(ctx context.Context, p *span, number int) (*span, pretrace.Layer, error) {
-	if p.busy {
-		return s.blended(ctx, number)
-	}
-	records, err := p.records(ctx, p.indexOf(number))
-	return p, pretrace.Layer{Records: records}, err
-}
-
-// span returns span number k, which must hold the frame that is wanted.
-func (s *Shot) span(ctx context.Context, k, wanted int) (*span, error) {
-	if p, ok := s.spans[k]; ok && p.indexOf(wanted) >= 0 && s.frames[wanted] == p.frames[p.indexOf(wanted)] {
-		return p, nil
-	}
-	p, err := s.emptySpan(ctx, k, wanted)
-	if err != nil {
-		return nil, err
-	}
-	if p.busy, err = p.isBusy(ctx); err != nil {
-		return nil, err
-	}
-	if !p.busy {
-		err = s.plan(ctx, p)
-	} else if s.loaded != nil {
-		s.options.Unused()
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.spans[k] = p
-	return p, nil
-}
-
-// forget drops what a frame and its own span do not need.
-func (s *Shot) forget(own, number int) {
-	for k, p := range s.spans {
-		if k != own && k != own+1 {
-			delete(s.spans, k)
-			s.options.Journal.DeleteFunc(p.owns)
-		}
-	}
-	maps.DeleteFunc(s.stills, func(n int, _ *span) bool { return n < number-blendRadius || n > number+blendRadius })
+// visit returns a frame that is wanted, and forgets what it does not need.
+func (s *Shot) visit(ctx context.Context, number int) (*frame, error) {
 	maps.DeleteFunc(s.frames, func(n int, _ *frame) bool { return n < number-Window || n > number+Window })
+	maps.DeleteFunc(s.mixes, func(n int, _ mix) bool { return n < number-filterRadius || n > number+filterRadius })
+	f, err := s.load(ctx, number)
+	if err == nil && f == nil {
+		err = fmt.Errorf("frame %d has no indirect light", number)
+	}
+	return f, err
 }
 
-func (s *Shot) emptySpan(ctx context.Context, k, wanted int) (*span, error) {
-	start := s.options.First + k*SpanStep
-	var frames []*frame
-	for number := max(start-fadeFrames, s.options.First); number < start+SpanStep && number <= s.options.Last; number++ {
-		f, err := s.frame(ctx, number)
-		if err != nil && (number == wanted || ctx.Err() != nil) {
-			return nil, err
-		}
-		if f != nil {
-			frames = append(frames, f)
-		}
+// frame returns nil for a frame that is not in the shot, has no indirect light, or fails. Its error waits for its turn.
+func (s *Shot) frame(ctx context.Context, number int) *frame {
+	if number < s.options.First || number > s.options.Last {
+		return nil
 	}
-	if !slices.ContainsFunc(frames, func(f *frame) bool { return f.Number == wanted }) {
-		return nil, fmt.Errorf("frame %d has no indirect light", wanted)
-	}
-	return newSpan(frames), nil
+	f, _ := s.load(ctx, number)
+	return f
 }
 
-// frame returns nil for a frame that has no indirect light.
-func (s *Shot) frame(ctx context.Context, number int) (*frame, error) {
+// load returns nil for a frame that has no indirect light.
+func (s *Shot) load(ctx context.Context, number int) (*frame, error) {
 	if f, ok := s.frames[number]; ok {
 		return f, nil
 	}
@@ -187,11 +129,12 @@ func (s *Shot) frame(ctx context.Context, number int) (*frame, error) {
 	if err != nil || scene.Radiosity == nil {
 		return nil, err
 	}
-	f := &frame{Frame: pretrace.NewFrame(scene, s.options.Threads)}
-	f.Number = number
-	if s.options.First != s.options.Last || s.loaded != nil || s.options.Keep {
+	f := &frame{Frame: pretrace.NewFrame(scene, s.options.Threads), number: number}
+	if !s.isStill() || s.loaded != nil || s.options.Keep {
 		f.fingerprint(&s.hasher)
 	}
 	s.frames[number] = f
 	return f, nil
 }
+
+func (s *Shot) isStill() bool { return s.options.First == s.options.Last }

@@ -140,16 +140,12 @@ func offItsNeighbours(frames [][]float64, frame int) float64 {
 
 // A dark ball drifts behind the camera, and each of a draft's few rays that starts or ceases to hit it makes a step.
 func TestTheTemporalFilterTakesOutTheStepsOfSingleRays(t *testing.T) {
-	r := newRig(t, Bouncing(2)+Lamp+Room+`camera { location <.3,1.4,-.5> look_at <0,.8,1> angle 80 }
-		sphere { <frame_number/40,.8,-1.3>, .6 pigment { rgb 0 } }`, shot.Options{Last: 9, Settings: draft})
-	var frames [][]float64
-	for frame := range r.Last + 1 {
-		pixels, _ := r.frame(frame)
-		frames = append(frames, pixels)
-	}
-	// Unfiltered, they flicker by 0.1%.
-	if got := flicker(frames); got > 0.00035 {
-		t.Errorf("the frames flicker by %.4f%%", 100*got)
+	source := Bouncing(2) + Lamp + Room + `camera { location <.3,1.4,-.5> look_at <0,.8,1> angle 80 }
+		sphere { <frame_number/40,.8,-1.3>, .6 pigment { rgb 0 } }`
+	got, _ := asShot(t, source, 7)
+	want, _ := asStills(t, source, 7)
+	if t.Log(flicker(got), flicker(want)); flicker(got) > flicker(want)/3 {
+		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(want))
 	}
 }
 

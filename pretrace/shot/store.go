@@ -1,6 +1,7 @@
 package shot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,16 +27,24 @@ func (s *Shot) Load(r io.Reader) error {
 	return err
 }
 
-// Prepare pre-traces the span of a frame, if its records can be saved.
-func (s *Shot) Prepare(ctx context.Context, number int) error {
-	k := (number - s.options.First) / SpanStep
-	s.forget(k, number)
-	p, err := s.emptySpan(ctx, k, number)
-	if err != nil || p.changes.any() {
-		return err
+// Prepare pre-traces those keys of a span that can be saved. A frame that fails is left out.
+func (s *Shot) Prepare(ctx context.Context, span int) error {
+	start, end := s.span(span)
+	for number := start; number <= end; number++ {
+		f, err := s.visit(ctx, number)
+		// Choosing the keys of a changing frame costs rays.
+		if err != nil || !s.isStill() && !s.follows(ctx, number-1) && !s.follows(ctx, number) {
+			continue
+		}
+		m, err := s.mixOf(ctx, f)
+		if err == nil && m[0].key.storable {
+			err = s.build(ctx, []*key{m[0].key})
+		}
+		if err != nil {
+			return err
+		}
 	}
-	defer s.pruneJournal()
-	return s.plan(ctx, p)
+	return ctx.Err()
 }
 
 // Save writes the records of the frames lit so far. It needs [Options.Keep].
@@ -46,36 +55,14 @@ func (s *Shot) Save(w io.Writer) error {
 	return cache.Write(w, s.kept)
 }
 
-// plan fills a span, from stored records as far as they go. The deep tier is
-// not stored: it is cheap, and a new camera needs its own.
-func (s *Shot) plan(ctx context.Context, p *span) error {
-	stored, sameView, err := s.storedFor(p)
-	if err != nil {
-		return err
-	}
-	if s.loaded != nil && stored == nil {
-		s.options.Unused()
-	}
-	p.startPlan(&s.options, s.journalName(p, stored), stored)
-	if sameView {
-		err = p.plan.BuildDeep(ctx)
-	} else {
-		err = p.plan.Build(ctx)
-	}
-	if err == nil && s.options.Keep && !p.changes.any() {
-		s.kept = append(s.kept, s.section(p))
-	}
-	return err
-}
-
-// section returns the top records so far, as a file holds them.
-func (s *Shot) section(p *span) cache.Section {
-	section := p.label(&s.hasher, s.options.Request)
+// section returns a key's top records, as a file holds them.
+func (s *Shot) section(k *key) cache.Section {
+	section := k.label(&s.hasher, s.options.Request)
 	places := map[uint32]uint32{}
-	for i, surface := range p.frames[0].Scene.World.Surfaces {
+	for i, surface := range k.frames[0].Scene.World.Surfaces {
 		places[uint32(surface.ID)] = uint32(i)
 	}
-	section.Records = withSurfaceIDs(p.plan.Top.Frozen.Records, places)
+	section.Records = withSurfaceIDs(k.plan.Top.Frozen.Records, places)
 	return section
 }
 
@@ -90,32 +77,64 @@ func withSurfaceIDs(records []cache.Record, names map[uint32]uint32) []cache.Rec
 	return records
 }
 
-// storedFor returns the loaded records of a span's scene and quality, if there are any, and
-// whether they were placed for its view. It is an error if all belong to other scenes.
-func (s *Shot) storedFor(p *span) (records []cache.Record, sameView bool, err error) {
-	if s.loaded == nil || p.changes.any() {
+// storedFor returns the loaded records of a key's scene and quality, if there are any, and whether they were
+// placed for its cameras. It is an error if all belong to other scenes, unless the scene changes nearby.
+func (s *Shot) storedFor(ctx context.Context, k *key) (records []cache.Record, sameView bool, err error) {
+	if s.loaded == nil || !k.storable {
 		return nil, false, nil
 	}
 	labels := map[int]func() cache.Section{
-		1: sync.OnceValue(func() cache.Section { return p.labelV1(s.options.Request) }),
-		2: sync.OnceValue(func() cache.Section { return p.label(&s.hasher, s.options.Request) }),
+		1: sync.OnceValue(func() cache.Section { return k.labelV1(s.options.Request) }),
+		2: sync.OnceValue(func() cache.Section { return k.label(&s.hasher, s.options.Request) }),
 	}
-	var best *cache.Section
-	sameScene := false
+	var fitting []*cache.Section
+	sameScene, middle := false, k.frames[len(k.frames)/2]
 	for i := range s.loaded {
 		section, want := &s.loaded[i], labels[s.loaded[i].Version]()
 		sameScene = sameScene || section.Origin == want.Origin
-		if section.Origin == want.Origin && section.Quality == want.Quality && (best == nil || section.View == want.View) {
-			best, sameView = section, section.View == want.View
+		if section.Origin != want.Origin || section.Quality != want.Quality {
+			continue
 		}
+		if section.View == want.View {
+			return middle.recordsOf(section), true, nil
+		}
+		fitting = append(fitting, section)
 	}
-	if first := &s.loaded[0]; !sameScene {
+	if first := &s.loaded[0]; !sameScene && s.holds(ctx, middle) {
 		return nil, false, fmt.Errorf("%w: %s changed since it was written", ErrStale, differences(first.Origin, labels[first.Version]().Origin))
 	}
-	if best == nil {
-		return nil, false, nil
+	if len(fitting) == 0 {
+		return nil, false, ctx.Err()
 	}
-	return withSurfaceIDs(best.Records, p.frames[0].surfaceIDs(best.Version)), sameView, nil
+	best := slices.MaxFunc(fitting, func(a, b *cache.Section) int { return cmp.Compare(middle.shareInView(a), middle.shareInView(b)) })
+	return middle.recordsOf(best), false, nil
+}
+
+// holds reports whether only the camera moves in a frame's span and the half span before.
+// A shot's file has the light of all such frames, whichever version wrote it.
+func (s *Shot) holds(ctx context.Context, f *frame) bool {
+	start, end := s.span(spanOf(f.number, s.options.First, s.options.Last))
+	for number := start - SpanStep/2; number <= end; number++ {
+		if other := s.frame(ctx, number); other != nil && !f.litAs(other) {
+			return false
+		}
+	}
+	return true
+}
+
+// shareInView estimates the share of a section's records that the frame's camera sees.
+func (f *frame) shareInView(section *cache.Section) (share float64) {
+	n := min(len(section.Records), 64)
+	for i := range n {
+		if _, ok := f.sees(section.Records[i*len(section.Records)/n].Point); ok {
+			share += 1 / float64(n)
+		}
+	}
+	return share
+}
+
+func (f *frame) recordsOf(section *cache.Section) []cache.Record {
+	return withSurfaceIDs(section.Records, f.surfaceIDs(section.Version))
 }
 
 // surfaceIDs maps the names that a version of the file gives to surfaces to those that records use.

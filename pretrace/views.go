@@ -1,0 +1,34 @@
+package pretrace
+
+import "context"
+
+// eachView calls place for each of the plan's frames that needs sites of its own in a tier, and returns those
+// frames. The first and the last come first, since between them they mostly show what the others do.
+func (p *Plan) eachView(ctx context.Context, t *Tier, place func(*Frame) error) (placed []*Frame, err error) {
+	last := len(p.frames) - 1
+	for n := range p.frames {
+		f, covered := p.frames[0], false
+		if n == 1 {
+			f = p.frames[last]
+		} else if n > 1 {
+			f = p.frames[n-1]
+			covered, err = t.mostlyCovers(ctx, f)
+		}
+		if err == nil && !covered {
+			placed, err = append(placed, f), place(f)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return placed, nil
+}
+
+// mostlyCovers reports whether a sparse pass over the picture finds records nearly everywhere.
+func (t *Tier) mostlyCovers(ctx context.Context, f *Frame) (bool, error) {
+	const uncoveredShare = 0.004
+	uncovered, all, err := t.queryPicture(ctx, f, t.MinReach*1.5, checkPass, func(q *query) bool {
+		return !t.coversBy(q, t.Coverage/8)
+	})
+	return float64(len(uncovered)) <= uncoveredShare*float64(all), err
+}
