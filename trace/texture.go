@@ -37,6 +37,20 @@ func soleTexture(surface *world.Surface) *material.Texture {
 	return surface.Texture
 }
 
+// A Paint is the colour of one face of a surface, as a true mean over a ray's footprint. The zero value is one that is not known.
+type Paint struct {
+	Color geom.RGB // the albedo and the glow together
+	Face  int      // a mesh's picture may break from one to the next
+}
+
+// PaintAt returns the paint of a hit that has been shaded.
+func (s *Scene) PaintAt(hit *world.Hit, at *Interaction) Paint {
+	if texture := soleTexture(hit.Surface); !s.filtered || texture == nil || !texture.Prefiltered() {
+		return Paint{}
+	}
+	return Paint{at.Albedo.Add(at.Emitted), hit.Local.Part}
+}
+
 // resolve finds the stacks at a hit of a ray along dir, whose colours are filtered over a footprint.
 func (ts *textureStacks) resolve(w *world.World, hit *world.Hit, dir geom.Vec, footprint geom.Footprint) {
 	surface := hit.Surface

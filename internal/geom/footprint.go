@@ -17,15 +17,16 @@ func (f *Footprint) Through(m *Affine) Footprint {
 	return Footprint{A: m.Dir(f.A), B: m.Dir(f.B), Coarse: f.Coarse}
 }
 
-// Axes returns sides that spread as far as A and B do in every direction, but are nearer to a right angle.
-func (f *Footprint) Axes() (major, minor Vec) {
+// sides returns A and B, the longer first. If they are within 30° of each other, it returns
+// two that spread as far in every direction, but are nearer to a right angle.
+func (f *Footprint) sides() (major, minor Vec) {
 	if major, minor = f.A, f.B; major.Len2() < minor.Len2() {
 		major, minor = minor, major
 	}
-	tan := major.Dot(minor) / major.Len2()
-	if !(math.Abs(tan) > 0) {
+	if !(Square(major.Dot(minor)) > 0.75*major.Len2()*minor.Len2()) {
 		return major, minor
 	}
+	tan := major.Dot(minor) / major.Len2()
 	cos := 1 / math.Sqrt(1+Square(tan))
 	return major.AddScaled(minor, tan).Scale(cos), minor.AddScaled(major, -tan).Scale(cos)
 }
@@ -40,19 +41,18 @@ type Boxes struct {
 	first         Vec // from the middle
 }
 
-// Boxes cuts f into pieces that are about square, in so many rows if they stay larger than least.
-func (f *Footprint) Boxes(rows int, least float64) Boxes {
-	const longest = 8 // pieces in a row
-	major, minor := f.Axes()
-	length, width, columns := major.Len(), minor.Len(), 1
-	if f.Coarse || !(width > least*float64(rows)) {
-		rows = 1
-	}
-	if ratio := length / max(width/float64(rows), least); ratio > 1 && !f.Coarse {
-		columns = int(min(ratio+0.5, longest))
-	}
-	if columns == longest && length > longest*width { // the pieces are long anyway
-		rows = 1
+// Boxes cuts f into pieces that are about square. They lie in two rows if they stay larger than least, since f seldom lies along the axes.
+func (f *Footprint) Boxes(least float64) Boxes {
+	const most = 48
+	major, minor := f.sides()
+	length, width, rows, columns := major.Len(), minor.Len(), 1, 1
+	if !f.Coarse {
+		if width > 2*least && length < most/4*width { // or else the pieces would be long
+			rows = 2
+		}
+		if ratio := length / max(width/float64(rows), least); ratio > 1 {
+			columns = int(min(ratio+0.5, float64(most/rows)))
+		}
 	}
 	along, across := major.Scale(1/float64(columns)), minor.Scale(1/float64(rows))
 	return Boxes{

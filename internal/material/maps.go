@@ -42,7 +42,7 @@ func (c *Coordinates) cover(at *Interaction, inBox func(center, size geom.Vec) f
 		return inBox(geom.V(uv.X, uv.Y, 0), geom.Vec{})
 	}
 	f := c.footprint(at)
-	boxes := f.Boxes(pattern.CoverRows, 0)
+	boxes := f.Boxes(0)
 	for i := range boxes.Count {
 		share += inBox(boxes.Center(geom.V(uv.X, uv.Y, 0), i), boxes.Size)
 	}

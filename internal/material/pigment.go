@@ -38,6 +38,9 @@ func NewPigment(g Pigment) *Pigment {
 	if g.Image != nil && !g.Image.Opaque() {
 		g.traits |= seeThrough
 	}
+	if g.Image != nil && (g.ownPalette || g.Image.Once || g.Pattern.Warped()) || g.Image == nil && !g.hasCover() {
+		g.traits |= sampled
+	}
 	for i, f := range g.Channels {
 		if g.work += f.Work(); i >= 3 {
 			g.traits |= seeThrough

@@ -25,12 +25,16 @@ func (g *Pigment) Over(p geom.Vec, f *geom.Footprint, site *Site) geom.RGBFT {
 		if color, ok := g.Image.Mean(g.Pattern, p, f); ok {
 			return color
 		}
-	case g.Pattern.HasCover() && !g.Average && g.Image == nil && g.Channels == nil:
+	case g.hasCover():
 		return g.covering(g.Pattern.Locate(p), g.Pattern.Space.Stretch(*f), site)
 	default:
 		return g.sampled(p, f, site)
 	}
 	return g.inside(g.Pattern.Locate(p), nil, site)
+}
+
+func (g *Pigment) hasCover() bool {
+	return g.Pattern.HasCover() && !g.Average && g.Image == nil && g.Channels == nil
 }
 
 // covering mixes the two entries of a checker or of bricks by the areas that they cover.

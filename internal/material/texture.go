@@ -46,6 +46,7 @@ const (
 	onSurface                    // a pattern in the surface's own coordinates
 	seeThrough
 	bumpy
+	sampled // a pattern whose mean over a footprint is not known, but guessed from points
 )
 
 // within returns the traits that a pattern has from t, those of its entries.
@@ -78,6 +79,9 @@ func Layered(layers ...Layer) *Texture {
 // Blended completes a texture that has a Pattern and Textures.
 func Blended(t Texture) *Texture {
 	t.traits, t.work = fieldTraits(t.Pattern), pattern.MapWork(t.Pattern, t.Textures, t.Average)
+	if !t.Average && !t.Pattern.HasCover() {
+		t.traits |= sampled
+	}
 	for _, entry := range t.Textures {
 		t.traits |= entry.Value.traits
 	}
@@ -102,7 +106,7 @@ func (l *Layer) traits() traits {
 			t |= onSurface
 		}
 		for g := range l.Finish.pigments {
-			t |= g.traits & inSpace
+			t |= g.traits & (inSpace | sampled)
 		}
 	}
 	return t
@@ -127,6 +131,9 @@ func (t *Texture) Work() float64 { return t.work }
 
 // Uniform reports whether t is the same everywhere: a stack of layers with no pigment and no normal.
 func (t *Texture) Uniform() bool { return t.traits&(inSpace|onSurface) == 0 }
+
+// Prefiltered reports whether t has colours that vary, and gives their true mean over any footprint.
+func (t *Texture) Prefiltered() bool { return !t.Uniform() && t.traits&sampled == 0 }
 
 // Opaque reports whether t lets no shadow ray through anywhere.
 func (t *Texture) Opaque() bool { return t.traits&seeThrough == 0 }

@@ -13,7 +13,29 @@ type Sampler struct {
 }
 
 // finest is the most texels that a box spans. A level at which it spanned one would blur by as much again.
-const finest = 4
+const finest = 3
+
+// widths are counted in texels.
+type widths struct {
+	point       float64 // a footprint up to this is read at its centre
+	least, most float64 // of a box
+	blend       float64 // bilinear blending blurs as a box of this width does
+}
+
+func (s Sampler) widths(f *geom.Footprint) widths {
+	switch {
+	case f.Coarse:
+		return widths{point: 1, least: 1, most: 1}
+	case s.Nearest:
+		return widths{point: 0x1p-10, least: 0x1p-10, most: finest}
+	}
+	return widths{point: 0.5, least: 1, most: finest, blend: 1}
+}
+
+// ofBox returns the width to read for a piece of a footprint. Blurs add by their squares.
+func (w *widths) ofBox(piece float64) float64 {
+	return geom.Clamp(geom.Hypot(piece, w.blend), w.least, finest)
+}
 
 // Mean returns the mean colour and alpha over a footprint around (uv.X, uv.Y). It reports
 // false if the footprint is so small that the picture's value at that point will do.
@@ -21,23 +43,18 @@ func (p *Pyramid) Mean(s Sampler, uv geom.Vec, f *geom.Footprint) (color geom.RG
 	const farthest = 1 << 40 // past which a pixel has no number
 	toPixels := geom.V(float64(p.bitmap.Width), -float64(p.bitmap.Height), 0)
 	center, patch := geom.V(uv.X, uv.Y-1, 0).Mul(toPixels), geom.Footprint{A: f.A.Mul(toPixels), B: f.B.Mul(toPixels), Coarse: f.Coarse}
-	least, span := 1.0, float64(finest)
-	if f.Coarse {
-		span = 1
-	} else if s.Nearest {
-		least = 0x1p-10
-	}
-	if size := max(patch.A.Len2(), patch.B.Len2()); !(size > geom.Square(least) && size+center.Len2() < farthest*farthest) {
+	w := s.widths(f)
+	if size := max(patch.A.Len2(), patch.B.Len2()); !(size > geom.Square(w.point) && size+center.Len2() < farthest*farthest) {
 		return color, 0, false
 	}
-	boxes := patch.Boxes(1, least)
-	_, index := math.Frexp(max(boxes.Size.X, boxes.Size.Y) / span)
+	boxes := patch.Boxes(w.least)
+	_, index := math.Frexp(max(boxes.Size.X, boxes.Size.Y) / w.most)
 	if index = min(max(index, 0), len(p.levels)-1); index > 0 {
-		least = 1
+		w.least, w.blend = 1, 0
 	}
 	l := &p.levels[index]
 	shrink := geom.V(float64(l.width)/toPixels.X, -float64(l.height)/toPixels.Y, 0)
-	width, height := geom.Clamp(boxes.Size.X*shrink.X, least, finest), geom.Clamp(boxes.Size.Y*shrink.Y, least, finest)
+	width, height := w.ofBox(boxes.Size.X*shrink.X), w.ofBox(boxes.Size.Y*shrink.Y)
 	var sum texel
 	var columns, rows taps
 	for i := range boxes.Count {

@@ -1,7 +1,7 @@
 // Package mipmap finds the mean of a picture over a footprint, in a time that does not depend on its size.
 //
 // A [Pyramid] holds the picture in linear light at halving sizes (Williams, "Pyramidal parametrics", 1983).
-// A long footprint is read as a row of boxes from a fine level, so that slanted surfaces stay sharp.
+// A long footprint is read as rows of boxes from a fine level, so that slanted surfaces stay sharp.
 // Levels are made when first read, and share the budget of [paging.Images].
 package mipmap
 

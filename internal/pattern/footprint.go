@@ -25,9 +25,6 @@ func (pat *Pattern) Warped() bool {
 	return pat.Turbulence != nil
 }
 
-// CoverRows is how finely a footprint is cut for a formula that takes boxes, since it seldom lies along their axes.
-const CoverRows = 2
-
 // A blockField is 0 or 1 in blocks along the axes, so that its mean over a box has a formula.
 type blockField interface {
 	Mean(center, size geom.Vec) float64
@@ -62,7 +59,7 @@ func (pat *Pattern) HasCover() bool {
 // Cover returns the share of a footprint in which the field is 1, and the pattern's
 // values where that is 0 and 1. p and f are in the field's space.
 func (pat *Pattern) Cover(p geom.Vec, f *geom.Footprint) (share float64, values [2]float64) {
-	field, boxes := pat.Field.(blockField), f.Boxes(CoverRows, 0)
+	field, boxes := pat.Field.(blockField), f.Boxes(0)
 	for i := range boxes.Count {
 		share += field.Mean(nudged(boxes.Center(p, i)), boxes.Size)
 	}

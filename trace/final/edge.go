@@ -65,7 +65,7 @@ func (s *survey) judge(before, centre, after *sample) {
 	}
 	joinsBefore, joinsAfter := centre.patch.joins(&before.patch), centre.patch.joins(&after.patch)
 	if joinsBefore && joinsAfter {
-		bend = before.steady.Add(after.steady).AddScaled(centre.steady, -2)
+		bend = before.repainted(centre).Add(after.repainted(centre)).AddScaled(centre.steady, -2)
 		s.uneven = s.uneven || bend.MaxAbs() > stepInSurface || before.alpha != after.alpha
 		return
 	}
@@ -158,16 +158,25 @@ func (w *worker) shadePatch(x, y int, pattern []geom.Vec2, centre *sample, each 
 	members := w.edge.members
 	probes := w.edge.probes[:min(1+len(members)/4, hull)]
 	known, even := centre, !each
+	painted := centre != nil && len(members) == len(pattern) // the centre's filtered paint stands for the patch
 	for i := range probes {
 		w.trace(&probes[i], w.edgeSample(x, y, pattern[members[i]], members[i], len(pattern)*len(probes)/len(members)))
 		if known == nil {
 			known = &probes[i]
 		}
-		even = even && step(known, &probes[i]) < stepInPixel
+		if painted = painted && probes[i].sharesPaint(centre) && probes[i].alpha == centre.alpha; painted {
+			even = even && probes[i].repainted(centre).Sub(centre.steady).MaxAbs() < stepInPixel
+		} else {
+			even = even && step(known, &probes[i]) < stepInPixel
+		}
 	}
 	for i := range probes {
 		w.shareGloss(x, y, &probes[i])
 		even = even && !probes[i].lonely
+	}
+	if even && painted {
+		w.addCompressed(centre, float64(len(members)))
+		return
 	}
 	weight, rest := 1.0, members[len(probes):]
 	if even {

@@ -50,3 +50,20 @@ func step(a, b *sample) float64 {
 	}
 	return max(tones.MaxAbs(), math.Abs(a.alpha-b.alpha))
 }
+
+// darkestPaint is added to a paint, so that it can be divided out.
+const darkestPaint = 1e-4
+
+// sharesPaint reports whether two samples of one patch show one filtered texture.
+func (s *sample) sharesPaint(other *sample) bool {
+	return s.paint.Face == other.paint.Face && !s.paint.Color.IsBlack() && !other.paint.Color.IsBlack()
+}
+
+// repainted returns the steady tone that s would have with the paint of another sample of its patch.
+// A filtered texture is already its pixel's mean, and more rays would only blur it. So only changes in its light count.
+func (s *sample) repainted(as *sample) geom.RGB {
+	if !s.sharesPaint(as) {
+		return s.steady
+	}
+	return s.steady.Mul(as.paint.Color.Over(s.paint.Color))
+}

@@ -20,6 +20,7 @@ type sample struct {
 	tone   geom.RGB // color, on a scale that is even to the eye
 	steady geom.RGB // tone, without the light that is noisy
 	patch  patch
+	paint  trace.Paint // its colour is a tone too
 
 	lookup lookup // at its first receiver
 	gloss  whitted.Gloss
@@ -152,7 +153,10 @@ func (w *worker) trace(into *sample, c trace.CameraSample) {
 	seen := w.look(c)
 	w.develop(into, seen, c.Seed)
 	into.tone, into.patch = w.tone(into.color), patch{surface: w.inFrame(seen.Surface), point: seen.Point, normal: seen.Geometric, distance: seen.Distance}
-	into.steady = into.tone
+	into.steady, into.paint = into.tone, trace.Paint{}
+	if !seen.Paint.Color.IsBlack() {
+		into.paint = trace.Paint{Color: w.tone(seen.Paint.Color.Add(geom.Grey(darkestPaint))), Face: seen.Paint.Face}
+	}
 	if !seen.Gloss.Light.IsBlack() {
 		into.steady = w.tone(into.color.Sub(seen.Gloss.Light))
 	}

@@ -39,13 +39,14 @@ type Receiver struct {
 type Sample struct {
 	trace.Sample
 	Receivers []Receiver
-	Sky       geom.RGB // of a gather ray: the direct light that is left to it, and is not part of Light
-	Gloss     Gloss    // of a camera ray
+	Sky       geom.RGB    // of a gather ray: the direct light that is left to it, and is not part of Light
+	Gloss     Gloss       // of a camera ray
+	Paint     trace.Paint // at a camera ray's first hit
 }
 
 func (s *Sample) reset() {
 	s.Light, s.Receivers, s.Clear, s.Surface, s.Distance = geom.RGB{}, s.Receivers[:0], 0, nil, math.Inf(1)
-	s.Sky = geom.RGB{}
+	s.Sky, s.Paint = geom.RGB{}, trace.Paint{}
 }
 
 // newReceiver adds a receiver that may hold stale values.

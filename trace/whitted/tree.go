@@ -93,6 +93,9 @@ func (t tree) shade(path *trace.PathState) {
 	t.pending = t.shader.Shade(&t.hit, path, at, t.pending)
 	if path.Crossings == 0 {
 		t.out.Normal, t.out.Albedo = at.Normal, at.Albedo
+		if !path.Scattered {
+			t.out.Paint = s.PaintAt(&t.hit, at)
+		}
 	}
 	t.sortLobes(path)
 	if t.lit {
