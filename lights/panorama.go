@@ -30,6 +30,7 @@ type Panorama struct {
 
 // NewPanorama takes the colours of a picture.
 func NewPanorama(b *imageio.Bitmap) *Panorama {
+	b.Complete()
 	values, channels := b.Floats, b.Channels
 	if b.Floats == nil || b.Curve != imageio.Linear || !b.Premultiplied || channels < 3 { // most skies are ready as they are, and large
 		values, channels = b.Linear(b.Curve).Pix, 4

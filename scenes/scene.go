@@ -4,6 +4,7 @@ package scenes
 
 import (
 	"irradia/internal/geom"
+	"irradia/internal/imageio"
 	"irradia/internal/tone"
 )
 
@@ -16,6 +17,8 @@ type Scene struct {
 	Atmosphere Atmosphere   `hash:"atmosphere"`
 	Settings   Settings     `hash:"settings"`
 	Film       tone.Film    `hash:"film"` // not among the Settings, since no light depends on it
+
+	Images *imageio.Album `hash:"-"` // knows whether a texture has turned out to be damaged; may be nil
 }
 
 // GammaSRGB is the Gamma of a working space that has the sRGB curve.

@@ -109,7 +109,7 @@ func (r *run) writeScene(ctx context.Context, frame int, scene *scenes.Scene, ne
 
 func (r *run) convertModel(ctx context.Context) error {
 	frames := r.job.Frames
-	m, err := r.job.Input.Model()
+	m, err := r.job.Input.WholeModel()
 	if err != nil {
 		return err
 	}

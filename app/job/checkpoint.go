@@ -90,7 +90,7 @@ func (e *rendering) scenePrint() uint64 {
 // save starts to write a checkpoint, and lets the render go on meanwhile.
 func (e *rendering) save() {
 	steps := e.journal.Snapshot()
-	if e.file == "" || e.film.Empty() && steps == nil {
+	if e.file == "" || e.film.Empty() && steps == nil || e.scene.Images.Err() != nil {
 		return
 	}
 	e.awaitSave()

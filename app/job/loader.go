@@ -2,11 +2,13 @@ package job
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"irradia/app/ledger"
 	"irradia/pretrace/shot"
@@ -157,12 +159,16 @@ func (l *loader) build(ctx context.Context, s *snapshot) (*direct.Scene, error) 
 		Radiosity:  j.radiosity(s.Scene), Seed: j.Lighting.Seed,
 		TrackMedia: j.Lighting.PhysicalMedia || s.Scene.Settings.Physical && method.Sampled(),
 	}, previous)
+	var ahead sync.WaitGroup
+	ahead.Go(func() { scene.ReadTexturesAhead(ctx, j.filmBounds()) })
 	s.prepared = direct.NewScene(scene, direct.Options{
 		ByPower: j.Lighting.ByPower, Samples: j.Lighting.lightSamples(), ByPaths: method.Sampled(),
 		GatherSky: method == Cache && !j.Cache.predatesSkies(),
 	})
 	s.prepared, s.err = l.focus(ctx, s.prepared)
-	if s.err != nil {
+	ahead.Wait()
+	if s.err = cmp.Or(s.err, s.Scene.Images.Err()); s.err != nil {
+		s.prepared = nil
 		return nil, s.err
 	}
 	l.latest = s.prepared

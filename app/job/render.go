@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 
 	"irradia/internal/imageio"
@@ -25,7 +26,7 @@ func (e *rendering) render(ctx context.Context, scene *direct.Scene) (*Picture, 
 	}
 	integrator, err := methods[method].start(e, ctx, scene)
 	if err == nil {
-		err = e.integrate(ctx, integrator)
+		err = cmp.Or(e.integrate(ctx, integrator), e.scene.Images.Err())
 	}
 	if err == nil && e.job.Lighting.Denoiser != NoDenoiser {
 		err = e.denoise(ctx, p)

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 
 	"irradia/scenes"
@@ -14,6 +15,9 @@ func Read(ctx context.Context, j *Job, console Console, receive func(frame int, 
 	return r.visit(ctx, func(ctx context.Context, frame int) error {
 		t, err := r.loader.advance(ctx, frame)
 		if err != nil {
+			return err
+		}
+		if err := t.Scene.Images.Check(); err != nil {
 			return err
 		}
 		if err := r.commit(t.Effects, false); err != nil {
@@ -38,7 +42,7 @@ func Light(ctx context.Context, j *Job, console Console, receive func(frame int,
 			if err != nil {
 				return err
 			}
-			return receive(frame, t.prepared, light)
+			return cmp.Or(receive(frame, t.prepared, light), t.Scene.Images.Err())
 		})
 	})
 }

@@ -21,12 +21,14 @@ type Bitmap struct {
 
 	Palette [][4]uint8 `hash:"palette"` // red, green, blue and alpha of every index that occurs; nil if there are no indices
 
-	// Bits says which of these holds the samples.
+	// Bits says which of these holds the samples. They are nil until [Bitmap.Complete], if it comes from an [Album].
 	Bytes  []uint8   `hash:"bytes"`
 	Words  []uint16  `hash:"words"`
 	Floats []float32 `hash:"floats"`
 
 	File []byte `hash:"-"` // what it was decoded from, if whoever did that kept it
+
+	deferral *deferral `hash:"-"`
 }
 
 func newBitmap(width, height, channels, bits int) *Bitmap {
@@ -42,14 +44,15 @@ func newBitmap(width, height, channels, bits int) *Bitmap {
 	return b
 }
 
-// Page puts b under the budget of [paging.Images]. It must not change after that, and its slices last only as long as it does.
-func (b *Bitmap) Page() {
+// page puts b under the budget of [paging.Images]. It must not change after that, and its slices last only as long as it does.
+func (b *Bitmap) page() {
 	b.Bytes, b.Words = paging.Keep(paging.Images, b, b.Bytes), paging.Keep(paging.Images, b, b.Words)
-	b.Floats, b.File = paging.Keep(paging.Images, b, b.Floats), paging.Keep(paging.Images, b, b.File)
+	b.Floats = paging.Keep(paging.Images, b, b.Floats)
 }
 
 // Sample returns one stored integer of a bitmap of 8 or 16 bits.
 func (b *Bitmap) Sample(x, y, channel int) int {
+	b.Complete()
 	i := (y*b.Width+x)*b.Channels + channel
 	if b.Bits == 8 {
 		return int(b.Bytes[i])
@@ -59,7 +62,7 @@ func (b *Bitmap) Sample(x, y, channel int) int {
 
 // At returns a pixel's stored colour and alpha, with integers scaled to [0,1].
 func (b *Bitmap) At(x, y int) (color geom.RGB, alpha float64) {
-	if b.Bits == 32 {
+	if b.Complete(); b.Bits == 32 {
 		p := b.Floats[(y*b.Width+x)*b.Channels:][:b.Channels]
 		s := widen(p, 1)
 		return geom.RGB{R: float64(s[0]), G: float64(s[1]), B: float64(s[2])}, float64(s[3])

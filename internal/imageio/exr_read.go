@@ -41,30 +41,42 @@ var exrCompressions = []struct {
 	{name: "B44"}, {name: "B44A"}, {name: "DWAA"}, {name: "DWAB"}, {name: "HTJ2K"}, {name: "HTJ2K"},
 }
 
-// decodeEXR reads the display window of the file's main picture, at full resolution.
-func decodeEXR(data []byte) (*Bitmap, error) {
+// findEXRPart returns the file's main picture, and the table of its blocks' offsets.
+func findEXRPart(data []byte) (part *exrPart, offsets []byte, multipart bool, err error) {
 	c := &cursor{rest: data[len(exrMagic):]}
 	flags := c.unsigned(4)
 	if flags&exrDeep != 0 {
-		return nil, unsupportedf("deep data")
+		return nil, nil, false, unsupportedf("deep data")
 	}
-	multipart := flags&exrMultipart != 0
-	part, err := chooseEXRPart(c, multipart)
+	multipart = flags&exrMultipart != 0
+	if part, err = chooseEXRPart(c, multipart); err == nil {
+		err = part.check(len(data))
+	}
+	if err != nil {
+		return nil, nil, false, err
+	}
+	step := part.blockSize()
+	if offsets = c.take(8 * ((part.data.Dx()-1)/step.X + 1) * ((part.data.Dy()-1)/step.Y + 1)); c.short {
+		err = errShort
+	}
+	return part, offsets, multipart, err
+}
+
+// bitmap returns a black picture with the part's channels.
+func (p *exrPart) bitmap(width, height int) *Bitmap {
+	color := p.color()
+	b := newBitmap(width, height, len(color.channels), 32)
+	b.Grey = color.isGrey()
+	return b
+}
+
+// decodeEXR reads the display window of the file's main picture, at full resolution.
+func decodeEXR(data []byte) (*Bitmap, error) {
+	part, offsets, multipart, err := findEXRPart(data)
 	if err != nil {
 		return nil, err
 	}
-	if err := part.check(len(data)); err != nil {
-		return nil, err
-	}
-	step := part.blockSize()
-	count := ((part.data.Dx()-1)/step.X + 1) * ((part.data.Dy()-1)/step.Y + 1)
-	offsets := c.take(8 * count)
-	if c.short {
-		return nil, errShort
-	}
-	color := part.color()
-	b := newBitmap(part.display.Dx(), part.display.Dy(), len(color.channels), 32)
-	b.Grey = color.isGrey()
+	b, color, count := part.bitmap(part.display.Dx(), part.display.Dy()), part.color(), len(offsets)/8
 	errs := make([]error, count)
 	inParallel(count, func(i int) {
 		offset := little.Uint64(offsets[8*i:])

@@ -73,8 +73,13 @@ func bitmapOf(source image.Image) *Bitmap {
 }
 
 func repack(bounds image.Rectangle, pix []byte, stride, channels, bits int) *Bitmap {
+	count := bounds.Dx() * channels
+	if bits == 8 && stride == count { // it needs no copy
+		b := newBitmap(0, 0, channels, bits)
+		b.Width, b.Height, b.Bytes = bounds.Dx(), bounds.Dy(), pix[:count*bounds.Dy()]
+		return b
+	}
 	b := newBitmap(bounds.Dx(), bounds.Dy(), channels, bits)
-	count := b.Width * channels
 	for y := range b.Height {
 		row := pix[y*stride:]
 		if bits == 8 {

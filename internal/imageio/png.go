@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"image/png"
 	"io"
+	"iter"
 	"math"
 	"sync"
 
@@ -26,25 +27,38 @@ func decodePNG(data []byte) (*Bitmap, error) {
 	if err != nil {
 		return nil, err
 	}
-	for rest := data[len(pngMagic):]; len(rest) >= 12; {
-		size := int64(binary.BigEndian.Uint32(rest))
-		if size > int64(len(rest)-12) {
-			break
+	b.readPNGTags(data)
+	return b, nil
+}
+
+// pngChunks yields each whole chunk of a file: its length, name, body and checksum.
+func pngChunks(data []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for rest := data[len(pngMagic):]; len(rest) >= 12; {
+			size := 12 + int64(binary.BigEndian.Uint32(rest))
+			if size > int64(len(rest)) || !yield(rest[:size]) {
+				return
+			}
+			rest = rest[size:]
 		}
-		switch body := rest[8:][:size]; string(rest[4:8]) {
+	}
+}
+
+// readPNGTags adds what the library does not read.
+func (b *Bitmap) readPNGTags(data []byte) {
+	for chunk := range pngChunks(data) {
+		switch body := chunk[8 : len(chunk)-crc32.Size]; string(chunk[4:8]) {
 		case "IHDR":
-			b.Grey = size == 13 && body[9]&2 == 0
+			b.Grey = len(body) == 13 && body[9]&2 == 0
 		case "gAMA":
-			if size == 4 && binary.BigEndian.Uint32(body) > 0 {
+			if len(body) == 4 && binary.BigEndian.Uint32(body) > 0 {
 				b.Curve, b.Tagged = pngGammaUnit/Curve(binary.BigEndian.Uint32(body)), true
 			}
 		case "sRGB": // overrides gAMA
 			b.Curve, b.Tagged = SRGB, true
-			return b, nil
+			return
 		}
-		rest = rest[12+size:]
 	}
-	return b, nil
 }
 
 func encodePNG(w io.Writer, m Rows, o Options) error {

@@ -102,6 +102,7 @@ func (m *ImageMap) pixel(x, y int) geom.RGB {
 	var color geom.RGB
 	alpha := 1.0
 	if b := m.Bitmap; b.Bits == 8 && b.Channels >= 3 { // nearly all pictures
+		b.Complete()
 		stored, levels := b.Bytes[(y*b.Width+x)*b.Channels:][:b.Channels], (*[256]float32)(m.levels)
 		color = geom.RGB{R: float64(levels[stored[0]]), G: float64(levels[stored[1]]), B: float64(levels[stored[2]])}
 		if len(stored) > 3 {

@@ -106,6 +106,7 @@ func (p *Pyramid) decodeIntegers() []float32 {
 func (p *Pyramid) pixel(values []float32, x, y int) texel {
 	b := p.bitmap
 	if b.Bits == 8 && b.Channels >= 3 && !b.HasAlpha { // nearly all pictures
+		b.Complete()
 		stored, values := b.Bytes[(y*b.Width+x)*b.Channels:][:3], (*[256]float32)(values)
 		return texel{values[stored[0]], values[stored[1]], values[stored[2]], 1}
 	}

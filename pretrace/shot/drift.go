@@ -50,7 +50,7 @@ func (f *frame) differsInLamps(other *frame) bool {
 
 // surroundingsPrint fingerprints the light that comes from no lamp or sun.
 func (f *frame) surroundingsPrint(h *fingerprint.Hasher) uint64 {
-	parts := []any{f.Scene.Groups, f.Scene.Atmosphere, f.causticsPrint()}
+	parts := []any{f.Scene.Groups, f.Scene.Atmosphere, f.causticsPrint(false)}
 	for _, l := range f.Scene.Lights {
 		if sky, ok := l.Emitter.(*lights.Sky); ok {
 			parts = append(parts, sky)

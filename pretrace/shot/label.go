@@ -24,27 +24,35 @@ type Request struct {
 }
 
 // label returns a section without records, with the fingerprints of all that a key's records depend on.
-func (k *key) label(h *fingerprint.Hasher, r Request) cache.Section {
-	f := k.frames[0]
-	return cache.Section{Origin: f.storedOrigin(h), View: h.Of(k.views()), Quality: h.Of(r, r.grade(f.Scene.Radiosity))}
+func (k *key) label(r Request) cache.Section {
+	h, f := &fingerprint.Hasher{Stored: true}, k.frames[0]
+	views := make([]uint64, len(k.frames))
+	for i, f := range k.frames {
+		views[i] = h.Of(f.Scene.Camera, f.Scene.Width, f.Scene.Height)
+	}
+	return cache.Section{Origin: f.storedOrigin(h), View: h.Of(views), Quality: h.Of(r, r.grade(f.Scene.Radiosity))}
 }
 
 // storedOrigin follows from the scene alone, and not from how it is laid out for rays.
 func (f *frame) storedOrigin(h *fingerprint.Hasher) cache.Origin {
 	geometry, materials := scenes.Fingerprints(h, f.Scene.Objects)
-	return cache.Origin{Lights: f.origin.Lights, Geometry: geometry, Materials: materials, Settings: f.origin.Settings}
+	return cache.Origin{Lights: f.lightsPrint(h), Geometry: geometry, Materials: materials, Settings: h.Of(f.lightSettings()...)}
 }
 
 func (f *frame) lightsPrint(h *fingerprint.Hasher) uint64 {
 	scene := f.Scene
-	return h.Of(scene.Lights, scene.Groups, scene.Atmosphere, f.causticsPrint()) // caustics may change wherever a ray goes
+	return h.Of(scene.Lights, scene.Groups, scene.Atmosphere, f.causticsPrint(h.Stored)) // caustics may change wherever a ray goes
 }
 
-func (f *frame) causticsPrint() uint64 {
-	if photons := f.Scene.Photons(); photons != nil {
+func (f *frame) causticsPrint(stored bool) uint64 {
+	switch photons := f.Scene.Photons(); {
+	case photons == nil:
+		return 0
+	case stored:
+		return photons.StoredPrint()
+	default:
 		return photons.Print
 	}
-	return 0
 }
 
 // lightSettings lists the settings that change the indirect light. The list is fixed: a new setting goes into [scenes.Settings].

@@ -57,7 +57,7 @@ func (s *Shot) Save(w io.Writer) error {
 
 // section returns a key's top records, as a file holds them.
 func (s *Shot) section(k *key) cache.Section {
-	section := k.label(&s.hasher, s.options.Request)
+	section := k.label(s.options.Request)
 	places := map[uint32]uint32{}
 	for i, surface := range k.frames[0].Scene.World.Surfaces {
 		places[uint32(surface.ID)] = uint32(i)
@@ -85,7 +85,7 @@ func (s *Shot) storedFor(ctx context.Context, k *key) (records []cache.Record, s
 	}
 	labels := map[int]func() cache.Section{
 		1: sync.OnceValue(func() cache.Section { return k.labelV1(s.options.Request) }),
-		2: sync.OnceValue(func() cache.Section { return k.label(&s.hasher, s.options.Request) }),
+		2: sync.OnceValue(func() cache.Section { return k.label(s.options.Request) }),
 	}
 	var fitting []*cache.Section
 	sameScene, middle := false, k.frames[len(k.frames)/2]

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"irradia/internal/imageio"
 	"irradia/internal/plumbing/files"
 	"irradia/scenes/formats/gltf"
 	"irradia/scenes/formats/mitsuba"
@@ -65,6 +66,7 @@ func IsModel(path string) bool {
 
 // Options say how a model is read.
 type Options struct {
+	Images    *imageio.Album // takes the textures
 	Access    files.Access
 	Libraries []string
 	Declare   map[string]string // values for a Mitsuba scene's parameters
@@ -85,7 +87,7 @@ func Read(path string, options Options) (m *model.Model, err error) {
 	}
 	folder, name := filepath.Split(path)
 	finder := files.NewFinder(files.Policy{Access: options.Access, Dir: folder, Scene: name, Libraries: folders})
-	source := &model.Source{Path: path, Notes: &model.Notes{}, Declare: options.Declare, Finder: finder, Opened: []string{finder.Target(name)}}
+	source := &model.Source{Path: path, Notes: &model.Notes{}, Declare: options.Declare, Images: options.Images, Finder: finder, Opened: []string{finder.Target(name)}}
 	if m, err = model.ReadFile(source, format.read); err != nil {
 		if source.Reader != nil && !errors.As(err, new(*model.Error)) { // the others name their file
 			err = fmt.Errorf("%s: %w", path, err)

@@ -93,7 +93,11 @@ func PaintSky(width int, radiance func(dir geom.Vec) geom.RGB) *lights.Sky {
 
 // ReadPanorama decodes an equirectangular picture, for [Load].
 func ReadPanorama(s *Source) (*lights.Panorama, error) {
-	bitmap, err := ReadPicture(s)
+	data, err := s.all()
+	if err != nil {
+		return nil, err
+	}
+	bitmap, err := imageio.Decode(data)
 	if err != nil {
 		return nil, err
 	}

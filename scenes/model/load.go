@@ -37,7 +37,7 @@ func Preload[T any](s *Source, path string, decode func(*Source) (T, error)) {
 	if info, err := os.Stat(path); err == nil {
 		l.size = info.Size()
 	}
-	l.run = func() { l.value, l.err = ReadFile(&Source{Path: path, Notes: &l.notes}, decode) }
+	l.run = func() { l.value, l.err = ReadFile(&Source{Path: path, Notes: &l.notes, Images: s.Images}, decode) }
 	if s.loads == nil {
 		s.loads = map[loadKey]*load{}
 	}

@@ -12,23 +12,24 @@ import (
 	"irradia/internal/plumbing/files"
 )
 
-// DecodePicture reads an image of any format, and keeps its File for the writers.
-func DecodePicture(data []byte) (*imageio.Bitmap, error) {
-	b, err := imageio.Decode(data)
-	if err == nil {
-		b.File = data
-		b.Page()
-	}
-	return b, err
+// OpenPicture reads an image of any format, and keeps its File for the writers. An error that is found later starts with name.
+func (s *Source) OpenPicture(data []byte, name string) (*imageio.Bitmap, error) {
+	return s.Images.Open(data, true, func(err error) error { return fmt.Errorf("%s: %w", name, err) })
 }
 
-// ReadPicture is [DecodePicture] for [Load].
+// ReadPicture is [Source.OpenPicture] for [Load].
 func ReadPicture(s *Source) (*imageio.Bitmap, error) {
-	data := make([]byte, s.Size)
-	if _, err := io.ReadFull(s, data); err != nil {
+	data, err := s.all()
+	if err != nil {
 		return nil, err
 	}
-	return DecodePicture(data)
+	return s.OpenPicture(data, s.Path)
+}
+
+func (s *Source) all() ([]byte, error) {
+	data := make([]byte, s.Size)
+	_, err := io.ReadFull(s, data)
+	return data, err
 }
 
 // PreloadPictures announces images that [Source.Picture] will be asked for.
@@ -64,7 +65,7 @@ func NewPicture(m *imageio.Image, alpha bool) *imageio.Bitmap {
 func encoded(m *imageio.Image, options imageio.Options) *imageio.Bitmap {
 	var file bytes.Buffer
 	_ = imageio.Encode(&file, m, options) // a buffer takes everything
-	b, _ := DecodePicture(file.Bytes())
+	b, _ := new(Source).OpenPicture(file.Bytes(), "")
 	return b
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"irradia/internal/imageio"
 	"irradia/internal/plumbing/files"
 )
 
@@ -26,6 +27,7 @@ type Source struct {
 
 	Finder *files.Finder // nil if no other file may be read
 	Opened []string
+	Images *imageio.Album
 
 	loads map[loadKey]*load
 	queue []*load

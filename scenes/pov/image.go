@@ -45,11 +45,12 @@ func (p *parser) imageFile(m *pattern.Image, colors bool) {
 		}
 	}
 	pos := p.pos()
-	decode, potential := decodeImage, extension == ".pot"
+	name, potential := p.withExtension(p.fileName(), extension), extension == ".pot"
+	decode := func(data []byte) (*imageio.Bitmap, error) { return p.openImage(pos, name, data) }
 	if potential {
 		decode = decodePotential
 	}
-	m.Bitmap = loadFile(p, pos, p.withExtension(p.fileName(), extension), files.Image, potential, decode)
+	m.Bitmap = loadFile(p, pos, name, files.Image, potential, decode)
 	p.take(m.Bitmap.Width * m.Bitmap.Height)
 	m.Premultiplied = m.Bitmap.Premultiplied
 	decoded := colors && p.decodesColors(m.Bitmap)
@@ -72,12 +73,13 @@ func (p *parser) imageFile(m *pattern.Image, colors bool) {
 	}
 }
 
-func decodeImage(data []byte) (*imageio.Bitmap, error) {
-	b, err := imageio.Decode(data)
-	if err == nil {
-		b.Page()
-	}
-	return b, err
+func (p *parser) openImage(pos position, name string, data []byte) (*imageio.Bitmap, error) {
+	place := p.failure(pos, "cannot read %s", name)
+	return p.options.Images.Open(data, false, func(err error) error {
+		located := *place
+		located.Msg, located.cause = place.Msg+": "+err.Error(), err
+		return &located
+	})
 }
 
 // decodePotential reads Fractint's 16-bit heights: a GIF with the high bytes in its left half and the low in its right.

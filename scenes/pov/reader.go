@@ -15,6 +15,7 @@ import (
 	"io"
 	"slices"
 
+	"irradia/internal/imageio"
 	"irradia/internal/plumbing/files"
 	"irradia/internal/plumbing/memory"
 	"irradia/scenes"
@@ -41,7 +42,8 @@ type Options struct {
 	OnNote   func(Note)     // hears of each note at once
 	Progress func(Progress) // is called a few times a second during a long read
 
-	Transcript *Transcript // if not nil, it takes down the scene
+	Transcript *Transcript    // if not nil, it takes down the scene
+	Images     *imageio.Album // takes the textures; the same for all reads of a [Reader]
 }
 
 // A Declaration gives a global name its value. If a name comes twice, the first counts.
@@ -127,6 +129,7 @@ func (r *Reader) Read(ctx context.Context, path string, options Options) (*scene
 			file.log = !r.written.everReplaced[file.path]
 		}
 	}
+	p.scene.Images = options.Images
 	own := *stateOf[frameFiles](p)
 	p.report.Files = slices.DeleteFunc(p.report.Files, func(path string) bool { return own[path] != nil })
 	return p.scene, p.report, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"irradia/internal/imageio"
 	"irradia/lights"
 	"irradia/scenes/formats"
 	"irradia/scenes/model"
@@ -13,9 +14,10 @@ import (
 
 // A ModelFile is the outcome of reading a file of package formats.
 type ModelFile struct {
-	model *model.Model
-	sky   *lights.Panorama
-	err   error
+	model  *model.Model
+	images *imageio.Album
+	sky    *lights.Panorama
+	err    error
 
 	overrides model.Overrides
 	with      *model.Model // those overrides; nil until it is asked for
@@ -37,6 +39,15 @@ func (in *Input) Model() (*model.Model, error) {
 	return f.with, f.err
 }
 
+// WholeModel is [Input.Model] with every texture decoded, and so known to be sound.
+func (in *Input) WholeModel() (*model.Model, error) {
+	m, err := in.Model()
+	if err != nil {
+		return nil, err
+	}
+	return m, in.Loaded.images.Check()
+}
+
 // Mirrored reports whether the input is a model that has been read, and whose z is that of its file negated.
 func (in *Input) Mirrored() bool {
 	return in.Loaded != nil && in.Loaded.err == nil && in.Loaded.model.Mirrored
@@ -51,12 +62,13 @@ func (in *Input) readModel() *ModelFile {
 	if err != nil {
 		return &ModelFile{err: err}
 	}
-	m, err := formats.Read(in.Path, formats.Options{Access: in.Access, Libraries: in.LibraryPaths, Declare: declared})
+	images := new(imageio.Album)
+	m, err := formats.Read(in.Path, formats.Options{Access: in.Access, Libraries: in.LibraryPaths, Declare: declared, Images: images})
 	if err != nil {
 		return &ModelFile{err: err}
 	}
 	m.Files, m.Lookups = append(m.Files, sky.files...), append(m.Lookups, sky.lookups...)
-	return &ModelFile{model: m, sky: sky.picture}
+	return &ModelFile{model: m, images: images, sky: sky.picture}
 }
 
 // A modelSource runs a model's own animation by the clock.
@@ -74,7 +86,9 @@ func (s modelSource) Read(_ context.Context, r Request) (*Result, error) {
 	for _, line := range m.Notes.Lines() {
 		result.Notes = append(result.Notes, Note{Msg: line})
 	}
-	result.Scene, err = s.input.strengthened(m.Scene(r.Time.Clock, float64(r.Width)/float64(r.Height)))
+	scene := m.Scene(r.Time.Clock, float64(r.Width)/float64(r.Height))
+	scene.Images = s.input.Loaded.images
+	result.Scene, err = s.input.strengthened(scene)
 	return result, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"irradia/internal/imageio"
 	"irradia/scenes"
 	"irradia/scenes/pov"
 )
@@ -11,8 +12,9 @@ import (
 // A povSource runs a file in POV-Ray's language once for each time.
 type povSource struct {
 	*pov.Reader
-	input *Input
-	sky   func() (userSky, error)
+	images *imageio.Album
+	input  *Input
+	sky    func() (userSky, error)
 
 	keeps bool // the last scene
 	kept  povScene
@@ -36,7 +38,9 @@ func (s *povSource) parse(ctx context.Context, r Request) (*scenes.Scene, *pov.R
 	if s.kept.scene != nil && s.kept.asked == asked {
 		return s.kept.scene, s.kept.report, nil
 	}
-	scene, report, err := s.Reader.Read(ctx, s.input.Path, s.input.POVOptions(r))
+	options := s.input.POVOptions(r)
+	options.Images = s.images
+	scene, report, err := s.Reader.Read(ctx, s.input.Path, options)
 	if s.keeps {
 		s.kept = povScene{asked, scene, report}
 	}

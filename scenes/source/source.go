@@ -10,6 +10,7 @@ import (
 	"io"
 	"sync"
 
+	"irradia/internal/imageio"
 	"irradia/internal/plumbing/files"
 	"irradia/scenes"
 	"irradia/scenes/formats"
@@ -94,7 +95,7 @@ func (in *Input) Open() Source {
 	if formats.IsModel(in.Path) {
 		return modelSource{in}
 	}
-	return &povSource{Reader: new(pov.Reader), input: in, sky: sync.OnceValues(in.readSky)}
+	return &povSource{Reader: new(pov.Reader), images: new(imageio.Album), input: in, sky: sync.OnceValues(in.readSky)}
 }
 
 // Reopen returns a source for someone who edits the scene. It keeps the last scene, so that new
@@ -104,8 +105,9 @@ func (in *Input) Reopen(earlier Source) Source {
 	in.Loaded = nil
 	source := in.Open()
 	if s, ok := source.(*povSource); ok {
-		if s.keeps = true; earlier != nil {
-			s.Reader = earlier.(*povSource).Reader
+		s.keeps = true
+		if old, ok := earlier.(*povSource); ok && old.images.Err() == nil {
+			s.Reader, s.images = old.Reader, old.images
 		}
 	}
 	return source

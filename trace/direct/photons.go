@@ -22,7 +22,7 @@ type Photons struct {
 	Paths bool   // gather rays find the caustics of lamps that have a size, which then need no photons
 	Print uint64 // equal for equal photons
 
-	PrintV1 func() uint64 // Print as cache files of version 1 have it
+	StoredPrint, PrintV1 func() uint64 // Print as cache files have it, and those of version 1
 }
 
 // Optics say what part a surface plays in caustics.

@@ -75,7 +75,7 @@ type caustics struct {
 	targets []target
 
 	// These are the fingerprints of all that the photons depend on, but for the scene's Caustics.
-	scenePrint   uint64
+	scenePrint   func() uint64
 	scenePrintV1 func() uint64
 
 	surfaces, media *photonmap.Map

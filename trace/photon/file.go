@@ -36,12 +36,14 @@ func (c *caustics) fingerprint() {
 	scene, omit, paths, options, asked := c.scene.Scene.Scene, c.scene.Omit, c.rules.Paths, *c.options, c.Caustics
 	settings := scene.Settings
 	settings.Caustics, settings.Radiosity = nil, nil
-	c.scenePrint = fingerprint.Of(scene.Objects, scene.Lights, scene.Groups, scene.Atmosphere, settings, omit, paths, options)
-	c.rules.Print = fingerprint.Of(c.scenePrint, asked)
+	parts := []any{scene.Objects, scene.Lights, scene.Groups, scene.Atmosphere, settings, omit, paths, options}
+	scenePrint := sync.OnceValue(func() uint64 { return (&fingerprint.Hasher{Stored: true}).Of(parts...) })
+	c.scenePrint, c.rules.Print = scenePrint, fingerprint.Of(fingerprint.Of(parts...), asked)
+	c.rules.StoredPrint = func() uint64 { return fingerprint.Of(scenePrint(), asked) }
 
 	c.scenePrintV1 = sync.OnceValue(func() uint64 {
 		return new(fingerprint.V1).Of("[]*scenes.Object []scenes.Light []scenes.LightGroup scenes.Atmosphere scenes.Settings trace.Features bool photon.Options",
-			scene.Objects, scene.Lights, scene.Groups, scene.Atmosphere, settings, omit, paths, options)
+			parts...)
 	})
 	scenePrintV1 := c.scenePrintV1
 	c.rules.PrintV1 = func() uint64 { return new(fingerprint.V1).Of("uint64 scenes.Caustics", scenePrintV1(), asked) }
@@ -55,7 +57,7 @@ func (c *caustics) save() error {
 	err := atomicfile.Write(c.SaveTo, func(file io.Writer) error {
 		sum := crc32.NewIEEE()
 		w := io.MultiWriter(file, sum)
-		header := fileHeader{magic, c.scenePrint, c.Spacing, c.Count, c.MediaFactor, uint32(c.MediaSteps)}
+		header := fileHeader{magic, c.scenePrint(), c.Spacing, c.Count, c.MediaFactor, uint32(c.MediaSteps)}
 		if err := cmp.Or(binary.Write(w, binary.LittleEndian, header), c.surfaces.Write(w), c.media.Write(w)); err != nil {
 			return err
 		}
@@ -83,7 +85,7 @@ func (c *caustics) load(ctx context.Context) bool {
 	if header.Spacing >= 0 && header.Count >= 0 && header.MediaFactor > 0 && header.MediaSteps <= 1e6 {
 		c.Spacing, c.Count, c.MediaFactor, c.MediaSteps = header.Spacing, header.Count, header.MediaFactor, int(header.MediaSteps)
 	}
-	if header.Magic == magic && header.Print != c.scenePrint || header.Magic == magicV1 && header.Print != c.scenePrintV1() {
+	if header.Magic == magic && header.Print != c.scenePrint() || header.Magic == magicV1 && header.Print != c.scenePrintV1() {
 		c.options.note("the photons' load_file was saved for other objects or lights: shooting them anew")
 		return false
 	}

@@ -17,6 +17,7 @@
 //   - A type that an interface holds is [Named].
 //   - Constants count by value, so new ones go at the end. A slice of numbers, or
 //     of arrays of them, counts by its bytes, so its element type stays.
+//   - What goes into such a file is hashed with [Hasher.Stored].
 //   - A field with a `v1` tag stays, and keeps its value: see [V1].
 //
 // TestScenesFollowTheRule finds what lacks a tag or a name, and
@@ -46,6 +47,8 @@ const (
 // so that shared data is read once. The zero value is ready to use. It is not
 // safe for concurrent use.
 type Hasher struct {
+	Stored bool // the results go into users' files, so a [Deferred] counts by its contents
+
 	recent, older map[address]uint64
 	steps, depth  int
 }
@@ -188,7 +191,7 @@ func (h *Hasher) contents(v reflect.Value) (sum uint64) {
 	}
 	switch element := v.Type().Elem(); {
 	case v.Kind() == reflect.Pointer:
-		sum = h.of(v.Elem())
+		sum = h.pointee(v)
 	case numeric(element):
 		sum = h.bytes(v.UnsafePointer(), uintptr(v.Len())*element.Size())
 	default:
@@ -198,6 +201,17 @@ func (h *Hasher) contents(v reflect.Value) (sum uint64) {
 	}
 	h.depth--
 	return sum
+}
+
+func (h *Hasher) pointee(v reflect.Value) uint64 {
+	if d := deferredAt(v); d != nil && h.Stored {
+		d.Complete()
+	} else if d != nil {
+		if origin, deferred := d.Origin(); deferred {
+			return origin
+		}
+	}
+	return h.of(v.Elem())
 }
 
 func (h *Hasher) bytes(start unsafe.Pointer, size uintptr) uint64 {

@@ -13,11 +13,27 @@ import (
 // Its method must work on the zero value.
 type Named interface{ HashName() string }
 
+// A Deferred is a pointer to a value that is costly to fill in, such as an image that nobody has looked at yet.
+type Deferred interface {
+	// Origin returns a hash of what the value is made from, or false if it was never deferred.
+	Origin() (sum uint64, deferred bool)
+	Complete()
+}
+
+// deferredAt returns a pointer as a [Deferred], or nil if it is none.
+func deferredAt(pointer reflect.Value) Deferred {
+	if !layoutOf(pointer.Type()).deferred {
+		return nil
+	}
+	return reflect.NewAt(pointer.Type().Elem(), pointer.UnsafePointer()).Interface().(Deferred) // it may lie in an unexported field
+}
+
 // A layout is what hashing needs to know of a type.
 type layout struct {
-	name   uint64 // the same for a pointer to the type
-	named  bool
-	fields []field // the fields of a struct that count
+	name     uint64 // the same for a pointer to the type
+	named    bool
+	deferred bool
+	fields   []field // the fields of a struct that count
 }
 
 type field struct {
@@ -33,7 +49,7 @@ func layoutOf(t reflect.Type) *layout {
 		return l.(*layout)
 	}
 	name, named := nameOf(t)
-	l := &layout{name: xxhash.Sum64String(name), named: named}
+	l := &layout{name: xxhash.Sum64String(name), named: named, deferred: t.Implements(reflect.TypeFor[Deferred]())}
 	if t.Kind() == reflect.Struct {
 		l.fields = fieldsOf(t, nil, func(i int, t reflect.Type) string { return tagged(t, i, "hash") })
 	}

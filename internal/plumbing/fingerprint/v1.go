@@ -140,6 +140,9 @@ func (h *V1) shared(v reflect.Value) uint64 {
 	case known || at.length == 0:
 		return sum
 	case v.Kind() == reflect.Pointer:
+		if d := deferredAt(v); d != nil {
+			d.Complete()
+		}
 		sum = h.add(0, v.Elem())
 	case numeric(element):
 		sum = xxhash.Sum64(unsafe.Slice((*byte)(at.start), uintptr(at.length)*element.Size()))

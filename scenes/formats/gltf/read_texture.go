@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -62,14 +63,15 @@ func (m *materialReader) set(texCoord int) int {
 
 // An embedded picture lies in the file or in one of its buffers.
 type embedded struct {
+	index  int
 	data   []byte
 	bitmap *imageio.Bitmap
 	err    error
 }
 
-func (e *embedded) decode() {
+func (e *embedded) decode(s *model.Source) {
 	if e.bitmap == nil && e.err == nil {
-		e.bitmap, e.err = model.DecodePicture(e.data)
+		e.bitmap, e.err = s.OpenPicture(e.data, fmt.Sprintf("%s: image %d", s.Path, e.index))
 	}
 }
 
@@ -86,7 +88,7 @@ func (r *reader) imageAt(index int) (*embedded, string) {
 			data = r.view(*image.BufferView)
 		}
 		r.spend(len(data)) // many images could share it
-		return &embedded{data: data}
+		return &embedded{index: index, data: data}
 	}), ""
 }
 
@@ -95,13 +97,13 @@ func (r *reader) picture(index int) *imageio.Bitmap {
 	if e == nil {
 		return must(r.source.Picture(name))
 	}
-	if e.decode(); e.err != nil {
+	if e.decode(r.source); e.err != nil {
 		fail("image %d: %w", index, e.err)
 	}
 	return e.bitmap
 }
 
-// preloadPictures decodes, on all cores, those that the meshes' own materials show. Variants may have many more.
+// preloadPictures reads, on all cores, those that the meshes' own materials show. Variants may have many more.
 func (r *reader) preloadPictures() {
 	materials, images := map[int]bool{}, map[int]bool{}
 	for _, m := range r.Meshes {
@@ -128,5 +130,5 @@ func (r *reader) preloadPictures() {
 			r.source.PreloadPictures(name)
 		}
 	}
-	_ = parallel.For(context.Background(), 0, len(pending), func(_, i int) { pending[i].decode() }) // nothing cancels it
+	_ = parallel.For(context.Background(), 0, len(pending), func(_, i int) { pending[i].decode(r.source) }) // nothing cancels it
 }

@@ -223,9 +223,13 @@ func (r *reader) principled(e *element) material.Physical {
 	p.Transmission, p.Anisotropy = r.scalar(e, "spec_trans", 0), r.scalar(e, "anisotropic", 0)
 	headOn := math.Sqrt(0.08 * e.within("specular", 0.5, 0, 10))
 	p.IOR = e.within("eta", (1+headOn)/(1-headOn), 0.01, 100)
-	base, _ := p.BaseColor.Range()
 	tinted := func(name string) material.Color {
-		return material.RGB(geom.Grey(1).Lerp(base.Scale(1/max(base.Luminance(), 1e-6)), min(r.plain(e, name, 0).R, 1)))
+		share := min(r.plain(e, name, 0).R, 1)
+		if share == 0 { // the base's picture need not be decoded
+			return material.Grey(1)
+		}
+		base, _ := p.BaseColor.Range()
+		return material.RGB(geom.Grey(1).Lerp(base.Scale(1/max(base.Luminance(), 1e-6)), share))
 	}
 	p.SpecularColor, p.Sheen, p.SheenRoughness = tinted("spec_tint"), model.Times(r.color(e, "sheen", 0), tinted("sheen_tint")), material.Number(0.5)
 	p.Coat, p.CoatRoughness = r.scalar(e, "clearcoat", 0), material.Number(math.Sqrt(geom.Lerp(dullCoat, glossyCoat, min(r.plain(e, "clearcoat_gloss", 0).R, 1))))
