@@ -49,6 +49,9 @@ func (p Pass) String() string {
 // depths or of objects would name something that is not there.
 func (p Pass) Blends() bool { return p != PassDepth && p != PassObject }
 
+// IsPart reports whether p holds some of the light of [PassBeauty].
+func (p Pass) IsPart() bool { return p == PassDirect || p == PassIndirect || p >= PassLayers }
+
 // A Sample is what one ray of the camera sees.
 type Sample struct {
 	Light    geom.RGB // everything but indirect light

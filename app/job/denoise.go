@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 
@@ -29,11 +28,7 @@ var DenoiserNames = []string{NoDenoiser: "none", OwnDenoiser: "wavelet", OIDN: "
 var guidePasses = []trace.Pass{trace.PassGuideAlbedo, trace.PassGuideNormal, trace.PassDepth, trace.PassGuideGlow}
 
 func (j *Job) validateDenoiser() error {
-	switch l := j.Lighting; {
-	case l.Denoiser == NoDenoiser:
-	case !methods[l.Method].sampled:
-		return fmt.Errorf("--denoise needs a method that samples, such as --method path; the method %s is not one", l.Method)
-	case j.Output.passes()[0] != trace.PassBeauty.String():
+	if j.Lighting.Denoiser != NoDenoiser && j.Output.passes()[0] != trace.PassBeauty.String() {
 		return errors.New("--denoise filters the beauty pass alone; add --pass beauty")
 	}
 	return nil

@@ -99,7 +99,9 @@ func (c CacheFile) sources() []string {
 
 // Validate reports a job that contradicts itself or passes a limit. It reads no file.
 func (j *Job) Validate() error {
-	for _, err := range []error{j.View.validate(), j.Frames.validate(), j.Lighting.validate(), j.Output.validate(), j.validateDenoiser(), j.validateLayers()} {
+	for _, err := range []error{
+		j.View.validate(), j.Frames.validate(), j.Lighting.validate(), j.validateSampling(j.likelyMethod()), j.Output.validate(), j.validateDenoiser(), j.validateLayers(),
+	} {
 		if err != nil {
 			return err
 		}

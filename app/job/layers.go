@@ -51,8 +51,6 @@ func (j *Job) validateLayers() error {
 		taken = append(taken, strings.ToLower(e.Name)) // as some file systems see it
 	}
 	switch m := j.Lighting.Method; {
-	case o.wants(lightsPass) && m != Path:
-		return fmt.Errorf("the method %s does not keep lights apart; use --method path", m)
 	case o.wants(lightsPass) && o.Path != "" && !o.layered():
 		return errors.New(`the layers of lights need one OpenEXR file; for a file of one light, give --pass "key=C.*'light1'"`)
 	case len(o.expressions()) > 0 && m != Path && m != Cache:

@@ -53,17 +53,15 @@ func TestLayersAddUpToThePicture(t *testing.T) {
 		method Method
 		passes []string
 	}{
-		"cache":        {litStudio, Cache, parts},
-		"cache, foggy": {litStudio + habits, Cache, parts},
-		"cache, gloss": {litStudio + gloss, Cache, coarseParts},
-		"path":         {litStudio + gloss, Path, parts},
-		"path, foggy":  {litStudio + habits, Path, parts},
-		"lights":       {litStudio + gloss + habits, Path, []string{"lights"}},
+		"cache":              {litStudio, Cache, parts},
+		"cache, foggy":       {litStudio + habits, Cache, parts},
+		"cache, gloss":       {litStudio + gloss, Cache, coarseParts},
+		"cache, faint edges": {studio + "background { rgb .1 } disc { 3*z, -z, 2 finish { diffuse 0 emission .126 } }", Cache, coarseParts},
+		"path":               {litStudio + gloss, Path, parts},
+		"path, foggy":        {litStudio + habits, Path, parts},
+		"lights":             {litStudio + gloss + habits, Path, []string{"lights"}},
 	} {
 		plain, layers := layersOf(t, c.scene, Lighting{Method: c.method})["beauty"], layersOf(t, c.scene, Lighting{Method: c.method}, c.passes...)
-		if name == "cache, gloss" { // whose neighbours share no rays
-			plain = layers["beauty"]
-		}
 		for i, want := range plain {
 			var sum float32
 			for _, layer := range layers {

@@ -78,8 +78,6 @@ func (l Lighting) validate() error {
 		return errors.New("--max-reach must be at least --min-reach")
 	case l.PhysicalMedia && l.Method != Path:
 		return errors.New("--physical-media needs --method path")
-	case !methods[l.Method].sampled && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
-		return errors.New("--spp, --time-limit and --noise need --method path, bdpt, vcm or mlt")
 	}
 	return nil
 }

@@ -108,6 +108,9 @@ func (l *loader) read(ctx context.Context, frame int) *snapshot {
 		s.err = fmt.Errorf("the scene reads %s, which earlier frames write, so it cannot be rendered out of order: "+
 			"render every frame from the first, with no shutter or motion pass (--resume skips the finished ones)", s.Carried)
 	}
+	if s.err == nil {
+		s.err = l.job.validateSampling(l.job.methodFor(s.Scene))
+	}
 	l.noteFiles(s)
 	return s
 }

@@ -3,9 +3,11 @@ package job
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"irradia/scenes"
+	"irradia/scenes/formats"
 	"irradia/trace"
 	"irradia/trace/bdpt"
 	"irradia/trace/direct"
@@ -71,6 +73,27 @@ func (j *Job) methodFor(scene *scenes.Scene) Method {
 		return Path
 	}
 	return j.Lighting.Method
+}
+
+// likelyMethod returns the method that serves most of a job's options, among those that its scene may lead to.
+func (j *Job) likelyMethod() Method {
+	if j.Lighting.Method == Cache && formats.IsModel(j.Input.Path) { // whose media may scatter
+		return Path
+	}
+	return j.Lighting.Method
+}
+
+// validateSampling reports an option that needs paths, if the method in force has none.
+func (j *Job) validateSampling(m Method) error {
+	switch l := j.Lighting; {
+	case !m.Sampled() && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
+		return errors.New("--spp, --time-limit and --noise need --method path, bdpt, vcm or mlt")
+	case !m.Sampled() && l.Denoiser != NoDenoiser:
+		return fmt.Errorf("--denoise needs a method that samples, such as --method path; the method %s is not one", m)
+	case m != Path && j.Output.wants(lightsPass):
+		return fmt.Errorf("the method %s does not keep lights apart; use --method path", m)
+	}
+	return nil
 }
 
 func (m Method) byPhotons() bool { return methods[m].photons }

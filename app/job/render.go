@@ -22,7 +22,7 @@ func (e *rendering) render(ctx context.Context, scene *direct.Scene) (*Picture, 
 	p.Images = e.film.Images()[:len(p.Passes)]
 	method := e.job.methodFor(e.scene)
 	if method != e.job.Lighting.Method {
-		e.console.note("the scene has media that scatter, so it is rendered by paths; --method path takes --spp and --denoise")
+		e.console.note("the scene has media that scatter, so it is rendered by paths; --spp and --denoise apply")
 	}
 	integrator, err := methods[method].start(e, ctx, scene)
 	if err == nil {

@@ -60,7 +60,7 @@ func (w *worker) survey(x, y int) (s survey) {
 func (s *survey) judge(before, centre, after *sample) {
 	bend := before.tone.Add(after.tone).AddScaled(centre.tone, -2)
 	if math.Abs(bend.R)+math.Abs(bend.G)+math.Abs(bend.B)+math.Abs(before.alpha+after.alpha-2*centre.alpha) < stepAtEdge &&
-		len(centre.passes) == 0 && !mayGape(before, centre) && !mayGape(centre, after) {
+		!mayGape(before, centre) && !mayGape(centre, after) {
 		return
 	}
 	joinsBefore, joinsAfter := centre.patch.joins(&before.patch), centre.patch.joins(&after.patch)
@@ -71,6 +71,13 @@ func (s *survey) judge(before, centre, after *sample) {
 	}
 	s.edge = true
 	s.uneven = s.uneven || !(joinsBefore && step(before, centre) < stepInSurface || joinsAfter && step(centre, after) < stepInSurface)
+}
+
+// bordersOn reports whether a pixel has a neighbour of another patch, however alike they look.
+func (w *worker) bordersOn(x, y int) bool {
+	g := w.grid
+	p := &g.at(x, y).patch
+	return !(p.joins(&g.at(x-1, y).patch) && p.joins(&g.at(x+1, y).patch) && p.joins(&g.at(x, y-1).patch) && p.joins(&g.at(x, y+1).patch))
 }
 
 // mayGape reports whether two samples show objects that may have a crack between them.
@@ -90,9 +97,35 @@ type edgeScratch struct {
 func (w *worker) sampleEdge(x, y int) *sample {
 	centre, s := w.withSharedGloss(x, y, w.grid.at(x, y)), w.survey(x, y)
 	s.uneven = s.uneven || centre.lonely
-	if s == (survey{}) {
+	if s != (survey{}) {
+		return w.sampleCover(x, y, centre, s)
+	}
+	if len(centre.passes) == 0 || !w.bordersOn(x, y) {
 		return centre
 	}
+	// An edge that the picture does not show may be plain in a pass. Asking for that must not change the picture.
+	mean := w.sampleCover(x, y, centre, survey{edge: true})
+	if mean != centre {
+		w.relight(mean, centre)
+	}
+	return mean
+}
+
+// relight gives a pixel the colour of a sample, and scales its passes of light to match.
+func (w *worker) relight(pixel, as *sample) {
+	ratio := as.color.Over(pixel.color)
+	for i, pass := range w.passes {
+		if pass == trace.PassBeauty {
+			pixel.passes[i] = as.color
+		} else if pass.IsPart() {
+			pixel.passes[i] = pixel.passes[i].Mul(ratio)
+		}
+	}
+	pixel.color, pixel.alpha = as.color, as.alpha
+}
+
+// sampleCover is sampleEdge for a pixel of which a survey has found something.
+func (w *worker) sampleCover(x, y int, centre *sample, s survey) *sample {
 	e, pattern := &w.edge, w.patterns.edge
 	if w.bright && s.thin {
 		pattern = w.patterns.dense

@@ -105,7 +105,7 @@ func (r *Integrator) start(f *film.Film) {
 		r.blurs = len(r.moments) > 0 || r.scene.RaysPerPixel() > 1
 		r.patterns, r.highlights = newPatterns(r.Antialias.Samples), newHighlightFilter(r.Antialias.Display)
 		r.details = newDetailMap(r.scene, r.moments, r.gridAround(f.Region))
-		r.sharesGloss = r.scene.HasPhysical() && !r.blurs && r.Layers == nil
+		r.sharesGloss = r.scene.HasPhysical() && !r.blurs
 	}
 	// With its neighbouring rows, a band fills a power of two.
 	margins := 2 * r.margin()

@@ -45,6 +45,8 @@ func (w *worker) shareGloss(x, y int, s *sample) {
 	for i := range s.passes {
 		if w.passes[i] == trace.PassBeauty || w.passes[i] == trace.PassIndirect {
 			s.passes[i] = s.passes[i].Add(shift)
+		} else if w.passes[i] >= trace.PassLayers {
+			s.passes[i] = s.passes[i].Add(shift.Mul(s.glossShares[w.passes[i]-trace.PassLayers]))
 		}
 	}
 }

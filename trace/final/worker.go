@@ -22,8 +22,9 @@ type sample struct {
 	patch  patch
 	paint  trace.Paint // its colour is a tone too
 
-	lookup lookup // at its first receiver
-	gloss  whitted.Gloss
+	lookup      lookup // at its first receiver
+	gloss       whitted.Gloss
+	glossShares []geom.RGB // by layer; nil without layers
 
 	lonely bool // its gloss is strong, and changes too fast for neighbours to share it
 
@@ -191,6 +192,9 @@ func (w *worker) develop(into *sample, seen *whitted.Sample, seed sampling.Seed)
 		}
 	}
 	if w.Layers != nil {
+		if seen.Gloss.Rays > 0 {
+			into.glossShares = append(into.glossShares[:0], w.tracer.Tally.IndirectShares()...)
+		}
 		seen.Layers = w.tracer.Tally.Layers()
 	}
 	into.color, into.alpha = trace.PassBeauty.Of(&seen.Sample), seen.Alpha()

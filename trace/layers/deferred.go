@@ -122,3 +122,27 @@ const found = -1
 func (t *Tally) Indirect(history int32, light geom.RGB) {
 	t.deferred = append(t.deferred, deferral{found, history, light})
 }
+
+// IndirectShares returns the part that each expression has in the light of [Tally.Indirect], for a filter that changes
+// its amount. In a channel that has none, all its paths count alike. The list is valid until the tally's next call.
+func (t *Tally) IndirectShares() []geom.RGB {
+	const faintest = 1e-30
+	var total geom.RGB
+	clear(t.sums)
+	for _, d := range t.deferred {
+		if d.receiver != found {
+			continue
+		}
+		for _, s := range t.histories[d.history] {
+			light := d.weight.Add(geom.Grey(faintest)).Mul(s.weight.Add(geom.Grey(faintest)))
+			total = total.Add(light)
+			for _, layer := range t.plan.automaton.Matches(s.state, t.plan.sky) {
+				t.sums[layer] = t.sums[layer].Add(light)
+			}
+		}
+	}
+	for i := range t.sums {
+		t.sums[i] = t.sums[i].Over(total)
+	}
+	return t.sums
+}
