@@ -31,7 +31,7 @@ func written(t testing.TB, m *model.Model) string {
 
 // foreign returns a model whose maps glTF cannot hold as they are: in the wrong channel, with the wrong curve, or too bright.
 func foreign(t testing.TB) *model.Model {
-	bitmap, err := model.DecodePicture(picture())
+	bitmap, err := new(model.Source).OpenPicture(picture(), "")
 	if err != nil {
 		t.Fatal(err)
 	}

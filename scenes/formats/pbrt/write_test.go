@@ -25,7 +25,7 @@ func dressed(m material.Physical) *model.Model {
 }
 
 func (f folder) picture(top, bottom color.NRGBA) *model.Material {
-	picture, err := model.DecodePicture([]byte(pngOf(top, bottom)))
+	picture, err := new(model.Source).OpenPicture([]byte(pngOf(top, bottom)), "")
 	f.check(err)
 	return (&model.Basic{ColorMap: picture, Alpha: 1, IOR: 1.5}).Material()
 }
