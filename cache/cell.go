@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"irradia/internal/geom"
 )
@@ -18,7 +19,7 @@ const (
 // A cell is a cube of the octree. It is published by an atomic pointer, and
 // any goroutine would build the same one.
 type cell struct {
-	children [8]slot // a cache line, which is all that a search reads on its way down
+	children [8]slot
 
 	split      bool
 	candidates candidates // of a leaf
@@ -28,6 +29,9 @@ type cell struct {
 	numbers []int32  // of a cell that has split; nil if they are more than maxListed
 	_       [40]byte // to three whole cache lines
 }
+
+// cellHead is the bytes of a cell that a search reads.
+const cellHead = unsafe.Offsetof(cell{}.numbers)
 
 type slot = atomic.Pointer[cell]
 
@@ -60,22 +64,39 @@ func (x *index) boxOf(q cube) geom.Box {
 // noCell holds nothing.
 var noCell cell
 
-// leaf returns the cell that holds the candidates for a point.
+// A descent is the way down to the cell that holds the candidates for a point.
+type descent struct {
+	cell    *cell
+	spot    cube // the point's steps, and the level of cell
+	face    int
+	arrived bool
+}
+
+// leaf returns that cell.
 func (x *index) leaf(at *SurfacePoint) *cell {
+	var d descent
+	for x.enter(&d, at); x.step(&d); {
+	}
+	return d.cell
+}
+
+// enter starts a descent, some levels below the root.
+func (x *index) enter(d *descent, at *SurfacePoint) {
+	const shift, mask = levels - entryDepth, 1<<entryDepth - 1
 	if !x.bounds.Contains(at.Point) {
-		return &noCell
+		*d = descent{cell: &noCell}
+		return
 	}
 	steps := at.Point.Sub(x.bounds.Min).Scale(x.perUnit)
 	i, j, k := int64(steps.X), int64(steps.Y), int64(steps.Z)
-	spot, face := cube{i, j, k, 0}, faceOf(at.Normal)
-	const shift, mask = levels - entryDepth, 1<<entryDepth - 1
-	entry := &x.faces[face].entries[i>>shift&mask][j>>shift&mask][k>>shift&mask]
-	c := entry.Load()
-	if c == nil {
-		c = x.descend(x.root(face), levels, shift, spot, face)
-		entry.Store(c)
+	d.spot, d.face, d.arrived = cube{i, j, k, shift}, faceOf(at.Normal), false
+	entry := &x.faces[d.face].entries[i>>shift&mask][j>>shift&mask][k>>shift&mask]
+	if d.cell = entry.Load(); d.cell == nil {
+		for d.cell, d.spot.level = x.root(d.face), levels; d.spot.level > shift && x.step(d); {
+		}
+		d.spot.level, d.arrived = shift, false
+		entry.Store(d.cell)
 	}
-	return x.descend(c, shift, 0, spot, face)
 }
 
 func (x *index) root(face int) *cell {
@@ -86,23 +107,21 @@ func (x *index) root(face int) *cell {
 	return root.Load()
 }
 
-// descend goes from a cell of some level towards a spot, until it is at a leaf or at the lowest level wanted.
-func (x *index) descend(c *cell, level, lowest uint, spot cube, face int) *cell {
-	i, j, k := spot.i, spot.j, spot.k
-	for level > lowest {
-		level = (level - 1) & 63
-		next := &c.children[i>>level&1|j>>level&1<<1|k>>level&1<<2]
-		child := next.Load()
-		if child == nil {
-			if !c.split {
-				break
-			}
-			child = x.grow(c, cube{i >> level << level, j >> level << level, k >> level << level, level}, face)
-			next.Store(child)
-		}
-		c = child
+// step goes down one level, and reports false if it has arrived at a leaf instead.
+func (x *index) step(d *descent) bool {
+	if !d.cell.split {
+		d.arrived = true
+		return false
 	}
-	return c
+	i, j, k, level := d.spot.i, d.spot.j, d.spot.k, (d.spot.level-1)&63
+	next := &d.cell.children[i>>level&1|j>>level&1<<1|k>>level&1<<2]
+	child := next.Load()
+	if child == nil {
+		child = x.grow(d.cell, cube{i >> level << level, j >> level << level, k >> level << level, level}, d.face)
+		next.Store(child)
+	}
+	d.cell, d.spot.level = child, level
+	return true
 }
 
 // grow builds a cell from its parent's list, or else from the R-trees.

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"iter"
-	"math"
 	"math/bits"
 
 	"irradia/internal/geom"
@@ -111,29 +110,4 @@ func (g *Generation) Serving(at *SurfacePoint) iter.Seq2[int, float64] {
 			}
 		}
 	}
-}
-
-// Closest returns the number of the record that is closest to near, among those
-// that serve a point from within a distance, or -1. It is a stochastic
-// stand-in for interpolation, when near is jittered around the point.
-// It looks at a few records only, so near ties may fall another way after [Generation.Refreeze].
-func (g *Generation) Closest(at *SurfacePoint, near geom.Vec, within float64) int {
-	const tries = 6
-	c := g.index.leaf(at)
-	p, aim := c.place(at), c.local(near)
-	limit2 := float32(min(geom.Square(within*c.scale), math.MaxFloat32))
-	furthest := math.Float32bits(float32(min(geom.Square(float64(within*c.scale)+math.Sqrt(float64(p.point.distance2(aim)))), math.MaxFloat32)))
-	passed := uint64(0)
-	for range tries {
-		rank := c.candidates.least(&p, aim, passed)
-		if uint32(rank>>32) > furthest {
-			break
-		}
-		chosen, lane := &c.candidates[uint32(rank)/lanes], int(rank%lanes)
-		if chosen.distance2(lane, p.point) < limit2 && g.Records[chosen.number[lane]].Serves(at) {
-			return int(chosen.number[lane])
-		}
-		passed = rank + 1
-	}
-	return -1
 }

@@ -2,6 +2,7 @@ package pretrace
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"irradia/cache"
@@ -17,6 +18,23 @@ func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) er
 		wide[i].Reach *= wider
 	}
 	around := cache.Freeze(wide)
+	// A record that has missed a small source thinks itself quiet. Its neighbours know better.
+	variances := make([]float64, len(records))
+	err := f.Each(ctx, len(records), func(_ *Worker, i int) {
+		if !p.Top.Sites[i].gathered() {
+			return
+		}
+		sum, total := 0.0, 0.0
+		for j, weight := range around.Serving(&wide[i].SurfacePoint) {
+			if s := p.Top.Sites[j]; s.gathered() {
+				sum, total = sum+float64(weight*geom.Square(s.Deviation*(wide[j].Light.Mean.Luminance()+p.blackLevel))*s.precision()), total+weight
+			}
+		}
+		variances[i] = sum / (total * p.Top.Sites[i].precision())
+	})
+	if err != nil {
+		return err
+	}
 	return f.Each(ctx, len(records), func(_ *Worker, i int) {
 		r, s := &wide[i], p.Top.Sites[i]
 		brightness := r.Light.Mean.Luminance() + p.blackLevel
@@ -26,16 +44,19 @@ func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) er
 		var shift geom.RGB
 		total := 0.0
 		for j, weight := range around.Serving(&r.SurfacePoint) {
+			if !p.Top.Sites[j].gathered() {
+				continue
+			}
 			other := &wide[j]
 			offset := r.Point.Sub(other.Point)
 			// By the trapezoid rule, as in interpolation.
 			there, here := other.Light.At(offset, r.Normal), r.Light.At(offset.Neg(), other.Normal)
 			residual := there.Sub(r.Light.Mean).Add(other.Light.Mean.Sub(here)).Scale(0.5)
 			// Both must judge the pair alike, or bright records would sink and dark ones not rise.
-			noise := deviations * deviations * (geom.Square(s.Deviation*brightness) + geom.Square(p.Top.Sites[j].Deviation*(other.Light.Mean.Luminance()+p.blackLevel)))
+			noise := deviations * deviations * (variances[i] + variances[j])
 			similarity := geom.Square(max(1-residual.Mul(residual).Luminance()/noise, 0))
 			// A much wider or finer record holds other detail.
-			weight = float64(weight * similarity * min(r.Reach/other.Reach, other.Reach/r.Reach))
+			weight = float64(weight * similarity * min(r.Reach/other.Reach, other.Reach/r.Reach) * float64(p.Top.Sites[j].table.Len()))
 			shift, total = shift.AddScaled(residual, weight), total+weight
 		}
 		if total > 0 {
@@ -43,3 +64,6 @@ func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) er
 		}
 	})
 }
+
+// precision grows as the variance of a site's light falls with its rays.
+func (s *Site) precision() float64 { return float64(s.table.Len()) * math.Sqrt(float64(s.table.Len())) }

@@ -9,7 +9,6 @@ package gather
 
 import (
 	"math"
-	"slices"
 
 	"irradia/cache"
 	"irradia/internal/geom"
@@ -54,7 +53,8 @@ type Gatherer struct {
 	rays         []whitted.GatherRay
 	paths, batch []openPath
 	guide        Guide
-	point        cache.SurfacePoint // kept here to stay off the heap
+	hits         []hit
+	searches     []cache.Search // one for each hit
 	links        []link
 	linkOf       []int32 // by deep record, its place in links
 }
@@ -74,8 +74,6 @@ type Setup struct {
 
 const (
 	maxBounces = 65 // ends a path between surfaces that absorb nothing
-	// crucialContrast is that of a target so small and bright that a room may get all its light by way of it.
-	crucialContrast = 32
 	// RouletteWeight is the throughput below which a path plays Russian roulette.
 	RouletteWeight = 0.1
 )
@@ -111,24 +109,26 @@ func (g *Gatherer) follow(from, to int) {
 	for i := from; i < to; i++ {
 		if ray := &g.Fan.Rays[i]; ray.Weight != 0 {
 			g.Terms = append(g.Terms, Term{Light: narrow(seen[n].Light), InverseDistance: float32(1 / seen[n].Distance), Source: -1, Ray: uint16(i), Bounces: 1})
+			g.noteHits(seen[n].Receivers, g.setup.From.Normal, g.rays[n].Seed, ray.contrast > crucialContrast)
 			g.addSky(seen[n].Sky, uint16(i), 0)
-			g.link(seen[n].Receivers, g.setup.From.Normal, g.rays[n].Seed, ray.contrast > crucialContrast)
 			n++
 		}
 	}
+	g.linkHits()
 }
 
-// addSky puts a term for a gathered sky before the last term, which may yet get a source.
-func (g *Gatherer) addSky(light geom.RGB, ray uint16, bounces int) {
+// addSky adds a term for a gathered sky.
+func (g *Gatherer) addSky(light geom.RGB, ray, bounces uint16) {
 	if !light.IsBlack() {
-		g.Terms = slices.Insert(g.Terms, len(g.Terms)-1, Term{Light: narrow(light), Source: -1, Ray: ray, Bounces: uint16(bounces)})
+		g.Terms = append(g.Terms, Term{Light: narrow(light), Source: -1, Ray: ray, Bounces: bounces})
 	}
 }
 
 // Behind returns the indirect light that the receivers of one ray send to the setup's vertex. It needs no fan.
 func (g *Gatherer) Behind(receivers []whitted.Receiver, deep *Bounces) (sum geom.RGB) {
 	g.Terms = append(g.Terms[:0], Term{Source: -1, Bounces: 1})
-	g.link(receivers, g.setup.From.Normal, g.setup.Seed, false)
+	g.noteHits(receivers, g.setup.From.Normal, g.setup.Seed, false)
+	g.linkHits()
 	g.goOn()
 	for i := range g.Terms {
 		sum = sum.Add(deep.radiance(&g.Terms[i], g.setup.Bounces))
@@ -142,70 +142,6 @@ func Reach(scene *direct.Scene, bounces int) int {
 		bounces++
 	}
 	return min(bounces, maxBounces)
-}
-
-// link finds a deep record for each receiver of the last ray traced, which left a surface with the normal from.
-// It is crucial if it began towards a crucial target.
-func (g *Gatherer) link(receivers []whitted.Receiver, from geom.Vec, seed sampling.Seed, crucial bool) {
-	last := len(g.Terms) - 1
-	if g.setup.Deep == nil || int(g.Terms[last].Bounces) >= Reach(g.Scene, g.setup.Bounces) {
-		return
-	}
-	ray, bounces := g.Terms[last].Ray, g.Terms[last].Bounces
-	for j := range receivers {
-		r := &receivers[j]
-		seed = seed.With(1)
-		if glow := g.Tracer.Emitted(&r.Vertex, seed, true); !glow.IsBlack() {
-			g.Terms = append(g.Terms, Term{Light: narrow(r.Weight.Mul(g.Scene.Habits.Tone(glow))), Source: -1, Ray: ray, Bounces: bounces + 1})
-		}
-		source := g.source(r, g.setup.Resolution.At(r, from), seed)
-		if source < 0 && g.setup.Finished != nil {
-			g.point = PointOf(&r.Vertex)
-			if mean, ok := g.setup.Finished(&g.point); ok {
-				g.Terms = append(g.Terms, Term{Light: narrow(r.Weight.Mul(g.Scene.Habits.Tone(mean))), Source: -1, Ray: ray, Bounces: bounces})
-				continue
-			}
-		}
-		if source < 0 || crucial && cramped(&g.setup.Deep.Records[source], r, bounces) {
-			// Sharing the chance among the receivers keeps paths from multiplying.
-			if chance := min(r.Weight.Max()/RouletteWeight, 1) / float64(len(receivers)); seed.With(2).Float() < chance {
-				g.paths = append(g.paths, openPath{*r, seed.With(3), ray, bounces + 1, crucial})
-				g.paths[len(g.paths)-1].at.Weight = r.Weight.Scale(1 / chance)
-			}
-			continue
-		}
-		if g.Terms[last].Source >= 0 {
-			last, g.Terms = len(g.Terms), append(g.Terms, Term{Ray: ray, Bounces: bounces})
-		}
-		t, record := &g.Terms[last], &g.setup.Deep.Records[source]
-		offset := r.Point.Sub(record.Point)
-		t.Albedo, t.Source = narrow(r.Weight), int32(source)
-		t.Offset = [2]float32{float32(offset.Dot(record.Light.U)), float32(offset.Dot(record.Light.V))}
-		if r.Gloss > 0 {
-			t.Gloss, t.Cell = r.Gloss, reflectedCell(record, r, seed.With(4))
-		}
-	}
-}
-
-// cramped reports whether a hit lies in a place that is narrow beside its record, such as a shaft or a blind, where
-// light differs many times over. That averages out in dim corners, but not where a room's light comes from.
-func cramped(r *cache.Record, hit *whitted.Receiver, bounces uint16) bool {
-	if bounces == 1 {
-		return r.Harmonic < r.Reach
-	}
-	return hit.Distance < r.Reach
-}
-
-// source returns the deep record that lights a hit, or -1. Detail is from [Resolution.At].
-func (g *Gatherer) source(hit *whitted.Receiver, detail float64, seed sampling.Seed) int {
-	const jitter = 0.2 // times detail; it blurs the boundaries between records
-	at := PointOf(&hit.Vertex)
-	return g.setup.Deep.Closest(&at, hit.Point.AddScaled(inCube(seed), detail*jitter), detail*LookupRadius)
-}
-
-// inCube turns a seed into a point of the cube from -1 to 1.
-func inCube(seed sampling.Seed) geom.Vec {
-	return geom.V(float64(int16(seed)), float64(int16(seed>>16)), float64(int16(seed>>32))).Scale(0x1p-15)
 }
 
 // Evaluate sums terms into one sample for each ray of the fan, with light that has taken at most so many bounces.

@@ -33,13 +33,14 @@ func (g *Gatherer) goOn() {
 				continue
 			}
 			g.Terms = append(g.Terms, Term{Light: narrow(p.at.Weight.Mul(habits.Tone(habits.Limit(seen.Light)))), Source: -1, Ray: p.ray, Bounces: p.bounces})
-			g.addSky(p.at.Weight.Mul(seen.Sky), p.ray, int(p.bounces)-1)
 			for j := range seen.Receivers {
 				r := &seen.Receivers[j]
 				r.Weight = p.at.Weight.Mul(habits.Tone(r.Weight))
 			}
-			g.link(seen.Receivers, p.at.Normal, p.seed, p.crucial)
+			g.noteHits(seen.Receivers, p.at.Normal, p.seed, p.crucial)
+			g.addSky(p.at.Weight.Mul(seen.Sky), p.ray, p.bounces-1)
 		}
+		g.linkHits()
 	}
 }
 
