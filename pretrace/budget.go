@@ -6,65 +6,99 @@ import (
 	"slices"
 
 	"irradia/internal/geom"
+	"irradia/internal/sampling"
 	"irradia/pretrace/gather"
 )
 
-// raysFor spends rays where they lower the picture's error most. A record's
-// error falls with the 3/4 power of its rays, and shows on the area that it serves.
+// A typical record lights usualShown dots, and has Settings.Rays.
+const usualShown = 30
+
+// shareRays gives new top sites their rays, where they lower the picture's error most. A record's error falls with the
+// 3/4 power of its rays, and shows on the dots that it lights, as far as their light is indirect.
+//
+// In a picture full of detail all get fewer, so that its cost does not grow with the detail, which hides the noise.
 //
 // The noise must not come from the rays that make the record's own mean: those
 // that missed a small source would be trusted, and light would be lost.
-func (p *Plan) raysFor(s *Site, noise float64) float64 {
-	coverage := 0.0
-	for _, weight := range p.Top.Frozen.Serving(&s.Record.SurfacePoint) {
-		coverage += weight
+func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
+	const (
+		fewest, most = 0.1, 16 // times Rays
+		dotsPerFan   = 16      // the budget of the first round is a typical fan for so many dots
+		fewestDots   = 60000   // a small picture costs little anyway
+	)
+	if err := p.measureShown(ctx, f, sites); err != nil {
+		return err
 	}
-	need := float64(s.Record.Reach/(s.dot*usualReach)*(noise/usualNoise)) * 2 * p.Top.Coverage / max(coverage, 1)
-	rays := float64(float64(p.Top.Rays) * geom.Clamp(geom.Pow(need, 0.7), 0.3, 16))
-	if s.shown > 0 {
-		return min(rays, max(float64(p.Top.Rays)*s.shown/(usualShown*(1+gather.AimedShare(&s.Record, p.targets))), fewestRays))
+	wanted, cast := make([]float64, len(sites)), make([]float64, len(sites))
+	err := f.Each(ctx, len(sites), func(_ *Worker, i int) {
+		s := sites[i]
+		_, noise := p.deepLight.at(&s.Record.SurfacePoint)
+		wanted[i] = float64(geom.Pow(s.shown/usualShown, 0.5) * geom.Pow(s.indirect*noise/usualNoise, 0.7))
+		cast[i] = float64(wanted[i] * (1 + gather.AimedShare(&s.Record, p.targets)))
+	})
+	if p.thrift == 0 {
+		total := 0.0
+		for _, rays := range cast {
+			total += rays
+		}
+		dots := float64(f.Scene.Width*f.Scene.Height) / geom.Square(pixelsPerDot(f.Scene))
+		p.thrift = min(max(dots, fewestDots)/dotsPerFan/total, 1)
 	}
-	return rays
+	for i, s := range sites {
+		s.table = gather.TableNear(float64(p.Top.Rays) * geom.Clamp(wanted[i]*p.thrift, fewest, most))
+	}
+	return err
 }
 
-// On a moulding or a chair's leg a record shows in a dot or two, and its noise is lost among the
-// detail. It gets rays, aimed ones included, in proportion to those dots, so a picture's cost does not grow with its detail.
-const (
-	usualShown = 30 // dots
-	fewestRays = 16
-)
-
-// measureShown finds how many dots of a frame each site lights, if the picture is dense with sites.
-func (t *Tier) measureShown(ctx context.Context, f *Frame) error {
-	const step, dense = 2.5, 20 // dots; dots for each site
-	const few = 2000            // sites cost little
-	dots := float64(f.Scene.Width*f.Scene.Height) / geom.Square(pixelsPerDot(f.Scene))
-	if len(t.Sites) < few || float64(len(t.Sites))*dense < dots {
-		return nil
-	}
-	queries, _, err := t.queryPicture(ctx, f, step, shownPass, func(*query) bool { return true })
+// measureShown finds how many dots of a frame some sites light, and the share of the light there that is indirect.
+func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error {
+	const (
+		step   = 2.5  // dots
+		unseen = 2    // dots that a site may light between the queries
+		least  = 0.25 // share: indirect light may also be looked at by itself
+	)
+	queries, _, err := p.Top.queryPicture(ctx, f, step, shownPass, func(*query) bool { return true })
 	if err != nil {
 		return err
 	}
-	type share struct {
-		site   int
-		weight float64
+	type part struct {
+		site             int
+		weight, indirect float64
 	}
-	shares := make([][]share, len(queries))
-	err = f.Each(ctx, len(queries), func(_ *Worker, i int) {
-		at, total := gather.PointOf(&queries[i].at), 0.0
-		for number, weight := range t.Frozen.Serving(&at) {
-			shares[i], total = append(shares[i], share{number, weight}), total+weight
-		}
-		for j := range shares[i] {
-			shares[i][j].weight /= total
+	const chunk = 256
+	parts := make([][]part, (len(queries)+chunk-1)/chunk)
+	err = f.Each(ctx, len(parts), func(w *Worker, c int) {
+		for i := c * chunk; i < min((c+1)*chunk, len(queries)); i++ {
+			at, first, total := gather.PointOf(&queries[i].at), len(parts[c]), 0.0
+			for number, weight := range p.Top.Frozen.Serving(&at) {
+				if total += weight; p.Top.Sites[number].pending() {
+					parts[c] = append(parts[c], part{site: number, weight: weight})
+				}
+			}
+			if len(parts[c]) == first {
+				continue
+			}
+			indirect := 1.0
+			if direct := w.Tracer.Irradiance(&queries[i].at, sampling.Seed(i).With(0), true).Luminance(); direct > 0 {
+				if mean, _ := p.deepLight.at(&at); mean >= 0 {
+					indirect = max(mean/(mean+direct), least)
+				}
+			}
+			for j := first; j < len(parts[c]); j++ {
+				parts[c][j].weight, parts[c][j].indirect = float64(parts[c][j].weight*step*step/total), indirect
+			}
 		}
 	})
-	for _, s := range t.Sites {
-		s.shown = math.SmallestNonzeroFloat32
+	for _, s := range sites {
+		s.shown, s.indirect = unseen, unseen
 	}
-	for _, part := range slices.Concat(shares...) {
-		t.Sites[part.site].shown += float64(part.weight * step * step)
+	for _, one := range slices.Concat(parts...) {
+		if s := p.Top.Sites[one.site]; s.Home == f {
+			s.shown, s.indirect = s.shown+one.weight, s.indirect+float64(one.weight*one.indirect*one.indirect)
+		}
+	}
+	for _, s := range sites {
+		s.indirect = math.Sqrt(s.indirect / s.shown)
 	}
 	return err
 }

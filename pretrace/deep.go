@@ -112,14 +112,14 @@ func (l *deepLight) meanBounces(records []int) float64 {
 // usualNoise is about that of a record in a room lit through a window.
 const usualNoise = 1.5
 
-// noiseAt returns the noise that the deep sites around a point have measured.
-func (l *deepLight) noiseAt(at *cache.SurfacePoint) float64 {
-	sum, total := 0.0, 0.0
-	for number, weight := range l.records.Serving(at) {
-		sum, total = sum+float64(weight*geom.Square(l.Noise[number])), total+weight
+// at returns the luminance and the noise that the deep sites around a point have measured. If there are none, the luminance is negative.
+func (l *deepLight) at(point *cache.SurfacePoint) (luminance, noise float64) {
+	total := 0.0
+	for number, weight := range l.records.Serving(point) {
+		luminance, noise, total = luminance+float64(weight*l.Luminance[number]), noise+float64(weight*geom.Square(l.Noise[number])), total+weight
 	}
 	if total == 0 {
-		return usualNoise
+		return -1, usualNoise
 	}
-	return math.Sqrt(sum / total)
+	return luminance / total, math.Sqrt(noise / total)
 }

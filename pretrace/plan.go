@@ -44,6 +44,7 @@ type Plan struct {
 	targets    []gather.Target
 	blackLevel float64 // luminance below which errors no longer show
 	deepLight  *deepLight
+	thrift     float64 // the share of their rays that top sites get; 0 until the first are gathered
 
 	// These number the journal's keys.
 	deepBuilds, gathers int

@@ -49,7 +49,7 @@ func (t *Tier) refine(ctx context.Context, f *Frame) error {
 // reachFor returns the reach for a site whose extrapolation is off by 100% at a
 // distance. What counts is error times area, so a small record may err more than a wide one.
 func (t *Tier) reachFor(s *Site, distance float64) float64 {
-	return geom.Cbrt(t.Tolerance * geom.Square(distance) * usualReach * s.dot)
+	return geom.Cbrt(t.Tolerance / s.indirect * geom.Square(distance) * usualReach * s.dot)
 }
 
 // inheritReach gives a new site about the reach of the records that served its place before they shrank.

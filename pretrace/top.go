@@ -18,7 +18,7 @@ func (p *Plan) gatherNew(ctx context.Context, homes []*Frame, stage string) erro
 		sites := slices.DeleteFunc(slices.Clone(pending), func(s *Site) bool { return s.Home != f })
 		var err error
 		if len(sites) > 0 {
-			err = p.Top.measureShown(ctx, f)
+			err = p.shareRays(ctx, f, sites)
 		}
 		if err == nil {
 			report := func(n int) { p.options.Progress(stage, done+n, len(pending)) }
@@ -33,10 +33,10 @@ func (p *Plan) gatherNew(ctx context.Context, homes []*Frame, stage string) erro
 	return nil
 }
 
-// gatherSite gives a new top site its rays and its light.
+// gatherSite gives a new top site its light.
 func (p *Plan) gatherSite(w *Worker, s *Site, deep *deepLight) {
 	s.minReach *= sharpest
-	s.setRays(p.raysFor(s, deep.noiseAt(&s.Record.SurfacePoint)), p.targets)
+	s.setRays(float64(s.table.Len()), p.targets)
 	p.traceFan(w, s.Home, s, deep.records)
 	found := w.Fan.Integrate(&s.Record, w.Evaluate(&deep.Bounces, s.Home.bounces(), w.Terms), s.minReach, p.blackLevel)
 	s.Record.Light, s.scale = found.Light, found.Scale

@@ -91,12 +91,6 @@ func (g *Gatherer) FollowAll() {
 	g.goOn()
 }
 
-// Follow traces ray i of the fan and appends its terms.
-func (g *Gatherer) Follow(i int) {
-	g.follow(i, i+1)
-	g.goOn()
-}
-
 // follow traces some rays of the fan to their first hits.
 func (g *Gatherer) follow(from, to int) {
 	g.rays = g.rays[:0]

@@ -47,8 +47,11 @@ func (g *Gatherer) goOn() {
 // turn draws the direction in which a path goes on, by the cosine or towards a target, and weighs the path by the balance heuristic.
 func (g *Gatherer) turn(p *openPath) geom.Vec {
 	normal, u := p.at.Normal, p.seed.Vec2()
-	g.guide.Targets = g.setup.Targets
-	aimed := whitted.AimedShare(g.guide.prepareMatte(p.at.Point, normal))
+	aimed := 0.0
+	if p.crucial {
+		g.guide.Targets = g.setup.Targets
+		aimed = whitted.AimedShare(g.guide.prepareMatte(p.at.Point, normal))
+	}
 	var dir geom.Vec
 	if u.X < aimed {
 		dir = g.guide.Sample(geom.Vec2{X: u.X / aimed, Y: u.Y})
