@@ -22,9 +22,9 @@ const usualShown = 30
 // that missed a small source would be trusted, and light would be lost.
 func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	const (
-		fewest, most = 0.1, 16 // times Rays
-		dotsPerFan   = 16      // the budget of the first round is a typical fan for so many dots
-		fewestDots   = 60000   // a small picture costs little anyway
+		fewest, most = 0.14, 16 // times Rays
+		dotsPerFan   = 20       // the budget of the first round is a typical fan for so many dots
+		fewestDots   = 60000    // a small picture costs little anyway
 	)
 	if err := p.measureShown(ctx, f, sites); err != nil {
 		return err

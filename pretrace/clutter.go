@@ -28,7 +28,7 @@ func (c *clutter) at(pixel geom.Vec2) bool {
 func (f *Frame) findClutter(ctx context.Context, minReach float64) (*clutter, error) {
 	const (
 		tile, tries = 1.6, 3 // the side of a tile, over minReach; samples in each
-		share       = 0.4
+		share       = 0.6
 	)
 	if f.clutter != nil {
 		return f.clutter, nil

@@ -145,7 +145,7 @@ func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) error {
 func (p *Plan) buildTop(ctx context.Context) error {
 	const (
 		coarsest = 0.8 // of MaxReach: the spacing of the first pass
-		overlap  = 1.3 // widens the finished records, so that more of them share each point
+		overlap  = 1.2 // widens the finished records, so that more of them share each point
 	)
 	p.options.Progress("placing records", 1, 2)
 	views, err := p.eachView(ctx, p.Top, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
