@@ -28,7 +28,7 @@ const GammaSRGB = -1
 type Settings struct {
 	// Physical scenes count light as Mitsuba and pbrt do: that of emitters and skies is direct, and glass blocks shadow rays.
 	Physical bool `hash:"physical"`
-	// Scatters is set if a medium of a physical scene scatters light, which only paths follow truly.
+	// Scatters is set if a medium of a physical scene scatters light.
 	Scatters bool `hash:"-"`
 
 	Legacy        bool        `hash:"legacy"` // shade as POV-Ray does for scenes older than 3.7

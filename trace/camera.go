@@ -17,6 +17,7 @@ type view struct {
 	pixelAngle          float64 // in radians
 	aperture            *aperture
 	fromWorld           *geom.Affine // to the camera's axes; nil unless the picture is flat
+	origin              geom.Vec     // of the middle ray
 	inside              MediumStack  // around the camera
 	tinted              bool         // one of those solids fades or absorbs light
 	wandering           bool         // rays start at many points, and may do so in different bodies
@@ -36,9 +37,9 @@ func (s *Scene) newView() view {
 	if v.pixelSize == 0 && v.pixelAngle == 0 {
 		v.pixelAngle = v.perWidth
 	}
-	v.fromWorld = flatView(camera)
+	v.fromWorld, v.origin = flatView(camera), middle.Origin
 	if bodies := s.hasBodies(); bodies || s.hazy {
-		v.inside, v.wandering = s.MediaAt(middle.Origin), bodies && v.pixelSize > 0
+		v.inside, v.wandering = s.solidsAt(middle.Origin), bodies && v.pixelSize > 0
 		v.tinted = slices.ContainsFunc(v.inside, Solid.tints)
 	}
 	return v

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"math"
+	"slices"
 
 	"irradia/internal/bsdf"
 	"irradia/internal/geom"
@@ -13,6 +14,7 @@ type Flight struct {
 	Volume
 	ray    geom.Ray
 	length float64
+	slices []slice // of the latest survey
 }
 
 // Enter begins a flight on the first length of a path's ray, and reports whether there are any media.
@@ -40,7 +42,7 @@ func (f *Flight) Fly(path *PathState, earlier geom.RGB, at *Interaction) (emitte
 	if scattered = flown < f.length; scattered {
 		f.scatterAt(flown, weight, path, at)
 	} else {
-		path.dim(weight)
+		path.Dim(weight)
 	}
 	return emitted.Mul(light), scattered
 }
@@ -60,11 +62,13 @@ func (f *Flight) evenGlow() geom.RGB {
 }
 
 // reach returns the integral of the transmittance over the flight.
-func (f *Flight) reach(extinction float64) float64 {
+func (f *Flight) reach(extinction float64) float64 { return reachOver(f.length, extinction) }
+
+func reachOver(length, extinction float64) float64 {
 	if extinction == 0 {
-		return f.length
+		return length
 	}
-	return -geom.Expm1(-extinction*f.length) / extinction
+	return -geom.Expm1(-extinction*length) / extinction
 }
 
 // flyEvenly follows the extinction of one channel, chosen by their shares, and weighs that by the balance heuristic over all three.
@@ -109,8 +113,18 @@ func (f *Flight) Split(path *PathState, lights []geom.Vec, u geom.Vec2, at *Inte
 	emitted, scattered = path.Throughput.Mul(f.evenGlow()), *path
 	scattered.Seed = path.Seed.With(MediaStream)
 	f.scatterAt(flown, through.Mul(scattering).Scale(1/density), &scattered, at)
-	path.dim(Surviving(extinction.Scale(f.length)))
+	path.Dim(Surviving(extinction.Scale(f.length)))
 	return emitted, scattered
+}
+
+// Nears reports whether a flight through even media passes any of some lights closely, beside its own length and its free path.
+func (f *Flight) Nears(lights []geom.Vec) bool {
+	_, _, extinction := f.At(f.ray.Origin)
+	free := 1 / extinction.Grey()
+	return slices.ContainsFunc(lights, func(p geom.Vec) bool {
+		nearest := geom.Clamp(p.Sub(f.ray.Origin).Dot(f.ray.Dir), 0, min(f.length, 4*free))
+		return p.Sub(f.ray.At(nearest)).Len2() < geom.Square(min(free, f.length)/2)
+	})
 }
 
 // An arc is a flight as a point sees it.
@@ -163,6 +177,7 @@ func asymmetry(m *material.Media) float64 {
 	return 0
 }
 
-func (p *PathState) dim(through geom.RGB) {
+// Dim lets a share of the light through.
+func (p *PathState) Dim(through geom.RGB) {
 	p.Throughput, p.Clear = p.Throughput.Mul(through), p.Clear*through.Grey()
 }

@@ -85,8 +85,9 @@ func (m MediumStack) around(hit *world.Hit) *material.Interior {
 }
 
 // Absorbed returns the share of light that the newest solid lets along some length, by Beer's law.
+// A ray with no end has left the solid by a side that is open.
 func (m MediumStack) Absorbed(length float64) geom.RGB {
-	if in := m.newest(); !in.Absorption.IsBlack() {
+	if in := m.newest(); !in.Absorption.IsBlack() && !math.IsInf(length, 1) {
 		return Surviving(in.Absorption.Scale(length))
 	}
 	return geom.Grey(1)
@@ -141,8 +142,18 @@ func (s *Scene) hasBodies() bool {
 	return false
 }
 
-// MediaAt lists the solids around p, those with no interior first.
-func (s *Scene) MediaAt(p geom.Vec) (inside MediumStack) {
+// MediaAt lists the solids around p.
+func (s *Scene) MediaAt(p geom.Vec) MediumStack {
+	if s.Settings.Physical { // its meshes know no inside
+		if inside := new(Locator).Around(s, p); inside != nil {
+			return inside
+		}
+	}
+	return s.solidsAt(p)
+}
+
+// solidsAt lists the solids whose shapes hold p, those with no interior first.
+func (s *Scene) solidsAt(p geom.Vec) (inside MediumStack) {
 	for i, o := range s.Objects {
 		if in, hollow := inEmpty(o, p, false); in {
 			inside = append(inside, Solid{root: int32(i), hollow: hollow})

@@ -22,9 +22,10 @@ type PathState struct {
 	Blur       float64 // the least roughness with which a glossy lobe shows it the lights
 	Hidden     scenes.Flags
 
-	Scattered bool  // it has left a diffuse or rough surface, and so needs less detail
-	Reflected bool  // a mirror has turned it
-	Bent      bool  // a mirror or a lens has turned it, so no shadow ray takes its way
+	Scattered bool // it has left a diffuse or rough surface, and so needs less detail
+	Reflected bool // a mirror has turned it
+	Bent      bool // a mirror or a lens has turned it, so no shadow ray takes its way
+	Walk      Walk
 	History   int32 // what its worker's tally of layers knows of it; 0 at the camera
 	Crossings int   // surfaces met
 
@@ -36,6 +37,23 @@ type PathState struct {
 	Level    int     // 1, and one more for each turn
 	Exponent float64 // what the ray sees is raised to one over this; 0 to leave it alone
 }
+
+// A Walk is the history of a path through media and fibres, for the methods that end paths at surfaces.
+type Walk struct {
+	Left  WalkVertex // what its ray has left, but for mirrors and glass
+	Steps uint8      // the bounces that it has taken since it first scattered
+	Rival uint8      // the number by which its tracer knows that vertex
+}
+
+// A WalkVertex is a kind of place where a walk scatters.
+type WalkVertex uint8
+
+// The kinds.
+const (
+	NoWalk WalkVertex = iota
+	LeftSurface
+	LeftMedium
+)
 
 // Raise applies the path's reflection exponent to the light that its ray sees.
 func (p *PathState) Raise(light geom.RGB) geom.RGB {
@@ -63,6 +81,7 @@ const (
 	SubsurfaceStream
 	BranchStream
 	GlossStream
+	WalkStream
 )
 
 // A Vertex is a place where light is wanted: one side of a surface, or a point in a medium.

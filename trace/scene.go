@@ -21,7 +21,7 @@ type Options struct {
 	Radiosity     *scenes.Radiosity // the settings in force; nil for no indirect light
 	Alpha         bool              // the background may be clear
 	ClearSky      bool              // with Alpha, the background and the sky are clear whatever the scene says
-	TrackMedia    bool              // media and subsurface layers scatter as real ones do, for the methods that sample
+	TrackMedia    bool              // media and subsurface layers scatter as real ones do
 	Omit          Features
 	Unfiltered    bool   // textures are read at points, as POV-Ray does
 	Seed          uint64 // renders with different seeds have independent noise
@@ -36,10 +36,11 @@ type Scene struct {
 	Habits *scenes.Habits // of Radiosity; may be nil
 
 	view     view
-	looks    []look   // by surface
-	ambient  geom.RGB // the light that a finish's Ambient reflects
-	filtered bool     // rays need cones
-	hazy     bool     // there are fogs, rainbows or media
+	looks    []look    // by surface
+	ambient  geom.RGB  // the light that a finish's Ambient reflects
+	filtered bool      // rays need cones
+	hazy     bool      // there are fogs, rainbows or media
+	fillings *fillings // nil if there are none
 }
 
 // NewScene prepares a scene. The world of another frame, which may be nil, lends what has not changed.
@@ -52,6 +53,7 @@ func NewScene(description *scenes.Scene, options Options, previous *world.World)
 		s.ambient = s.Settings.AmbientLight
 	}
 	s.looks, s.hazy = s.findLooks(), s.findHaze()
+	s.fillings = s.findFillings()
 	s.view, s.filtered = s.newView(), !s.Unfiltered && s.hasPatterns()
 	return s
 }

@@ -28,13 +28,6 @@ type Interaction struct {
 	finishes bsdf.BSDF
 }
 
-// A Subsurface is a layer under which direct light spreads before it leaves.
-type Subsurface struct {
-	Weight   geom.RGB
-	Albedo   geom.RGB
-	FreePath geom.RGB // the mean one, in scene units
-}
-
 // A Shader turns hits into interactions, for one goroutine. It casts no rays and knows no lights.
 type Shader struct {
 	scene *Scene

@@ -64,20 +64,20 @@ func (c *Caster) passAlong(segment *world.Segment, inside MediumStack, sight wor
 	case sight == world.Blocked:
 		return geom.RGB{}
 	case sight == world.Clear && !q.Media:
-		return geom.Grey(1)
+		return inside.Absorbed(segment.TMax)
 	}
 	return c.filterAlong(segment.Ray, segment.TMax, inside, sight == world.Veiled, q)
 }
 
 // insideToward returns the solids around a shadow ray that leaves a vertex along dir. One that
-// goes through the vertex's own physical surface has entered the media behind that, or left them.
+// goes through the vertex's own physical surface has entered what fills the solid behind that, or left it.
 func (c *Caster) insideToward(from *Vertex, dir geom.Vec, inside MediumStack) MediumStack {
 	shader, surface := &c.shadow.shader, from.Surface
 	shader.Reset()
-	if !c.Scene.hazy || surface == nil || dir.Dot(from.Geometric) >= 0 {
+	if c.Scene.fillings == nil && !c.Scene.hazy || surface == nil || dir.Dot(from.Geometric) >= 0 {
 		return inside
 	}
-	if len(SolidOf(surface).interior().Media) == 0 || c.Scene.looks[surface.Index].traits == nil {
+	if in := SolidOf(surface).interior(); len(in.Media) == 0 && in.Absorption.IsBlack() || c.Scene.looks[surface.Index].traits == nil {
 		return inside
 	}
 	return shader.stacks.cross(inside, SolidOf(surface))
@@ -98,7 +98,7 @@ func (c *Caster) filterAlong(ray geom.Ray, dist float64, inside MediumStack, vei
 			through = through.Mul(c.Dimming(ray, length, inside, found, q.Atmosphere))
 		}
 		if !found {
-			return through
+			return through.Mul(inside.Absorbed(length))
 		}
 		crossed := SolidOf(hit.Surface)
 		through = through.Mul(shader.passed(hit, ray.Dir, crossed.interior().Caustics))
@@ -109,7 +109,10 @@ func (c *Caster) filterAlong(ray geom.Ray, dist float64, inside MediumStack, vei
 		if through.MaxAbs() < 1e-6 {
 			break
 		}
-		ray, dist, inside = hit.Spawn(ray.Dir), dist-length, shader.stacks.pass(inside, hit)
+		if c.Scene.changesSolid(inside, hit.Surface, hit.Normal.Dot(ray.Dir) < 0) {
+			inside = shader.stacks.pass(inside, hit)
+		}
+		ray, dist = hit.Spawn(ray.Dir), dist-length
 	}
 	return geom.RGB{}
 }
@@ -124,7 +127,7 @@ func (c *Caster) Dimming(ray geom.Ray, length float64, inside MediumStack, endsA
 		}
 		return through.Mul(fogs(atmosphere, ray, length).Through)
 	}
-	if endsAtSurface && volume.FillWithBodies(inside) {
+	if (endsAtSurface || c.Scene.Settings.Physical) && volume.FillWithBodies(inside) {
 		through = volume.dimming(ray, length)
 	}
 	if !withAtmosphere {

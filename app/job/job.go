@@ -100,7 +100,7 @@ func (c CacheFile) sources() []string {
 // Validate reports a job that contradicts itself or passes a limit. It reads no file.
 func (j *Job) Validate() error {
 	for _, err := range []error{
-		j.View.validate(), j.Frames.validate(), j.Lighting.validate(), j.validateSampling(j.likelyMethod()), j.Output.validate(), j.validateDenoiser(), j.validateLayers(),
+		j.View.validate(), j.Frames.validate(), j.Lighting.validate(), j.validateSampling(), j.Output.validate(), j.validateDenoiser(), j.validateLayers(),
 	} {
 		if err != nil {
 			return err
@@ -161,5 +161,5 @@ func (j *Job) UseSceneSize() {
 
 // cachesLight reports whether a scene's indirect light comes from the cache.
 func (j *Job) cachesLight(scene *scenes.Scene) bool {
-	return j.methodFor(scene) == Cache && bounces(j.radiosity(scene))
+	return j.Lighting.Method == Cache && bounces(j.radiosity(scene))
 }

@@ -89,7 +89,7 @@ func (e *rendering) planFilm(scene *direct.Scene) (names []string, err error) {
 	e.film = trace.NewFilm(e.job.filmBounds(), passes...)
 	e.postpone()
 	e.layers, err = layers.NewPlan(scene, expressions)
-	if err == nil && e.layers != nil && e.job.methodFor(e.scene) == Cache {
+	if err == nil && e.layers != nil && e.job.Lighting.Method == Cache {
 		err = e.layers.CheckCached(scene)
 	}
 	return names, err

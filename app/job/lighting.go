@@ -33,7 +33,8 @@ var presets = [...]struct {
 	surfels      int
 	edgeSamples  int
 	glossRays    int
-}{Draft: {pretrace.Draft, 16, 32, 5000, 9, 6}, Good: {pretrace.Good, 128, 256, 20000, 16, 16}, Best: {pretrace.Best, 1024, 1024, 80000, 64, 96}}
+	walks        int // for each pixel
+}{Draft: {pretrace.Draft, 16, 32, 5000, 9, 6, 2}, Good: {pretrace.Good, 128, 256, 20000, 16, 16, 8}, Best: {pretrace.Best, 1024, 1024, 80000, 64, 96, 64}}
 
 const (
 	// MaxBounces is also the number used when nobody sets one.
@@ -76,8 +77,8 @@ func (l Lighting) validate() error {
 		return errors.New("a time limit or a noise target must be above zero")
 	case l.Tuning.MaxReach != 0 && l.Tuning.MaxReach < l.Tuning.MinReach:
 		return errors.New("--max-reach must be at least --min-reach")
-	case l.PhysicalMedia && l.Method != Path:
-		return errors.New("--physical-media needs --method path")
+	case l.PhysicalMedia && l.Method != Path && l.Method != Cache:
+		return errors.New("--physical-media needs --method cache or path")
 	}
 	return nil
 }
@@ -119,7 +120,7 @@ func (l Lighting) pretraceRequest() shot.Request {
 	t := l.Tuning
 	return shot.Request{
 		Quality: QualityNames[l.Quality], Rays: t.Rays, DeepRays: t.DeepRays, ErrorBound: t.ErrorBound,
-		Coverage: t.Coverage, MinReach: t.MinReach, MaxReach: t.MaxReach, NoAiming: t.NoAiming,
+		Coverage: t.Coverage, MinReach: t.MinReach, MaxReach: t.MaxReach, NoAiming: t.NoAiming, PhysicalMedia: l.PhysicalMedia,
 	}
 }
 

@@ -108,9 +108,6 @@ func (l *loader) read(ctx context.Context, frame int) *snapshot {
 		s.err = fmt.Errorf("the scene reads %s, which earlier frames write, so it cannot be rendered out of order: "+
 			"render every frame from the first, with no shutter or motion pass (--resume skips the finished ones)", s.Carried)
 	}
-	if s.err == nil {
-		s.err = l.job.validateSampling(l.job.methodFor(s.Scene))
-	}
 	l.noteFiles(s)
 	return s
 }
@@ -155,12 +152,12 @@ func (l *loader) build(ctx context.Context, s *snapshot) (*direct.Scene, error) 
 	if l.latest != nil {
 		previous = l.latest.World
 	}
-	method := j.methodFor(s.Scene)
+	method := j.Lighting.Method
 	scene := trace.NewScene(s.Scene, trace.Options{
 		Width: j.View.Width, Height: j.View.Height, Alpha: j.Output.Image.Alpha, ClearSky: j.View.ClearSky, Omit: j.View.Omit,
 		Unfiltered: j.View.Unfiltered,
 		Radiosity:  j.radiosity(s.Scene), Seed: j.Lighting.Seed,
-		TrackMedia: j.Lighting.PhysicalMedia || s.Scene.Settings.Physical && method.Sampled(),
+		TrackMedia: j.Lighting.PhysicalMedia || s.Scene.Settings.Physical && method.Sampled() || s.Scene.Settings.Scatters && method == Cache,
 	}, previous)
 	var ahead sync.WaitGroup
 	ahead.Go(func() { scene.ReadTexturesAhead(ctx, j.filmBounds()) })

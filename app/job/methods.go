@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"irradia/scenes"
-	"irradia/scenes/formats"
 	"irradia/trace"
 	"irradia/trace/bdpt"
 	"irradia/trace/direct"
@@ -67,25 +65,9 @@ func (m Method) String() string { return methods[m].name }
 // Sampled reports whether a method goes by a number of samples, a time limit or a noise target.
 func (m Method) Sampled() bool { return methods[m].sampled }
 
-// methodFor returns the job's method, unless that is the cache and would lose the light of a scene's media.
-func (j *Job) methodFor(scene *scenes.Scene) Method {
-	if j.Lighting.Method == Cache && scene.Settings.Scatters {
-		return Path
-	}
-	return j.Lighting.Method
-}
-
-// likelyMethod returns the method that serves most of a job's options, among those that its scene may lead to.
-func (j *Job) likelyMethod() Method {
-	if j.Lighting.Method == Cache && formats.IsModel(j.Input.Path) { // whose media may scatter
-		return Path
-	}
-	return j.Lighting.Method
-}
-
-// validateSampling reports an option that needs paths, if the method in force has none.
-func (j *Job) validateSampling(m Method) error {
-	switch l := j.Lighting; {
+// validateSampling reports an option that needs paths, if the method has none.
+func (j *Job) validateSampling() error {
+	switch l, m := j.Lighting, j.Lighting.Method; {
 	case !m.Sampled() && (l.Samples != 0 || l.TimeLimit != 0 || l.Noise != 0):
 		return errors.New("--spp, --time-limit and --noise need --method path, bdpt, vcm or mlt")
 	case !m.Sampled() && l.Denoiser != NoDenoiser:
@@ -106,7 +88,8 @@ func (e *rendering) antialias() final.Antialias {
 
 func (e *rendering) finalOptions() final.Options {
 	return final.Options{
-		Antialias: e.antialias(), GlossRays: presets[e.job.Lighting.Quality].glossRays, Layers: e.layers, Moments: e.moments, Threads: e.job.Threads,
+		Antialias: e.antialias(), GlossRays: presets[e.job.Lighting.Quality].glossRays, Walks: presets[e.job.Lighting.Quality].walks,
+		Layers: e.layers, Moments: e.moments, Threads: e.job.Threads,
 	}
 }
 

@@ -37,7 +37,7 @@ func (r *loader) focus(ctx context.Context, scene *direct.Scene) (*direct.Scene,
 		return scene, nil
 	}
 	// Other sampling methods find a physical scene's caustics themselves.
-	unasked := scene.HasPhysical() && (!j.methodFor(scene.Scene.Scene).Sampled() || !scene.Settings.Physical)
+	unasked := scene.HasPhysical() && (!j.Lighting.Method.Sampled() || !scene.Settings.Physical)
 	if scene.Settings.Caustics == nil && !j.Lighting.Photons.Caustics && !unasked {
 		return scene, nil
 	}

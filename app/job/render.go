@@ -20,11 +20,7 @@ func (e *rendering) render(ctx context.Context, scene *direct.Scene) (*Picture, 
 	}
 	p := &Picture{Region: e.film.Region, Passes: passes, Gamma: e.scene.Settings.Gamma, Scene: e.scene}
 	p.Images = e.film.Images()[:len(p.Passes)]
-	method := e.job.methodFor(e.scene)
-	if method != e.job.Lighting.Method {
-		e.console.note("the scene has media that scatter, so it is rendered by paths; --spp and --denoise apply")
-	}
-	integrator, err := methods[method].start(e, ctx, scene)
+	integrator, err := methods[e.job.Lighting.Method].start(e, ctx, scene)
 	if err == nil {
 		err = cmp.Or(e.integrate(ctx, integrator), e.scene.Images.Err())
 	}
@@ -61,7 +57,7 @@ func (e *rendering) integrate(ctx context.Context, integrator trace.Integrator) 
 	err := trace.Render(ctx, integrator, e.film, trace.Hooks{Progress: e.console.begin(Rendering), Between: between})
 	counts := integrator.Counts()
 	e.stats.Rays, e.stats.ShadowRays = e.stats.Rays+counts.Rays, e.stats.ShadowRays+counts.ShadowRays
-	if e.job.methodFor(e.scene).Sampled() {
+	if e.job.Lighting.Method.Sampled() {
 		e.stats.Samples, e.stats.Noise = e.film.Least(), e.film.Noise()
 	}
 	return err

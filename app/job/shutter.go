@@ -32,7 +32,7 @@ func (e *rendering) expose(ctx context.Context, t *snapshot, receipt *ledger.Rec
 	if err != nil {
 		return nil, err
 	}
-	if e.job.methodFor(t.Scene) == Cache {
+	if e.job.Lighting.Method == Cache {
 		if len(e.job.Output.expressions()) > 0 && slices.ContainsFunc(moments, func(s *direct.Scene) bool {
 			return !slices.Equal(layers.OfLights(s), layers.OfLights(t.prepared))
 		}) {
@@ -79,7 +79,7 @@ func (e *rendering) readMoments(ctx context.Context, t *snapshot, receipt *ledge
 		}
 		motions := trace.Follow(scenes)
 		turns := slices.ContainsFunc(motions, func(m *trace.Motion) bool { return m.Turns })
-		mayRefine := frames.ShutterSamples == 0 && e.job.methodFor(t.Scene) == Cache
+		mayRefine := frames.ShutterSamples == 0 && e.job.Lighting.Method == Cache
 		tooFew := mayRefine && (turns && count < turnMoments || count < litMoments && lightsChange(scenes))
 		if !tooFew {
 			for i := range moments {

@@ -196,7 +196,7 @@ func methodOptions() options {
 				j.Lighting.Denoiser, err = job.Choose[job.Denoiser](name, job.DenoiserNames)
 				return err
 			}),
-		toggle(group, "physical-media", "let paths scatter many times in POV-Ray's media, and walk under subsurface finishes",
+		toggle(group, "physical-media", "let light scatter many times in POV-Ray's media, and walk under subsurface finishes",
 			func(j *job.Job) *bool { return &j.Lighting.PhysicalMedia }),
 		timed(group, "time-limit", "stop tracing a frame's paths after `TIME`, such as 90s or 5m",
 			func(j *job.Job) *time.Duration { return &j.Lighting.TimeLimit }),

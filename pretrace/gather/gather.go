@@ -104,6 +104,7 @@ func (g *Gatherer) follow(from, to int) {
 		if ray := &g.Fan.Rays[i]; ray.Weight != 0 {
 			g.Terms = append(g.Terms, Term{Light: narrow(seen[n].Light), InverseDistance: float32(1 / seen[n].Distance), Source: -1, Ray: uint16(i), Bounces: 1})
 			g.noteHits(seen[n].Receivers, g.setup.From.Normal, g.rays[n].Seed, ray.contrast > crucialContrast)
+			g.postpone(seen[n].Later, geom.Grey(1))
 			g.addSky(seen[n].Sky, uint16(i), 0)
 			n++
 		}

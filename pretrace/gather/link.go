@@ -50,7 +50,7 @@ func (g *Gatherer) linkHits() {
 
 // link gives a hit's term the record that was found for it, or else lets its path go on.
 func (g *Gatherer) link(h *hit, s *cache.Search) {
-	ray, bounces := g.Terms[h.term].Ray, g.Terms[h.term].Bounces
+	ray, bounces := g.Terms[h.term].Ray, g.Terms[h.term].Bounces+uint16(h.Steps)
 	addLight := func(mean geom.RGB, bounces uint16) {
 		g.Terms = append(g.Terms, Term{Light: narrow(h.Weight.Mul(g.Scene.Habits.Tone(mean))), Source: -1, Ray: ray, Bounces: bounces})
 	}

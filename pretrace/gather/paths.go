@@ -38,6 +38,7 @@ func (g *Gatherer) goOn() {
 				r.Weight = p.at.Weight.Mul(habits.Tone(r.Weight))
 			}
 			g.noteHits(seen.Receivers, p.at.Normal, p.seed, p.crucial)
+			g.postpone(seen.Later, habits.Tone(p.at.Weight))
 			g.addSky(p.at.Weight.Mul(seen.Sky), p.ray, p.bounces-1)
 		}
 		g.linkHits()

@@ -21,6 +21,8 @@ type Request struct {
 	MinReach   float64 `hash:"minReach"`
 	MaxReach   float64 `hash:"maxReach"`
 	NoAiming   bool    `hash:"noAiming"`
+
+	PhysicalMedia bool `hash:"physicalMedia"`
 }
 
 // label returns a section without records, with the fingerprints of all that a key's records depend on.

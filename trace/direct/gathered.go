@@ -37,7 +37,8 @@ func (s *Scene) splitSkies(all []Light) (sampled []Light) {
 // gatherRaysMatchShadowRays reports whether none of POV-Ray's rules would make the two see a sky differently.
 func (s *Scene) gatherRaysMatchShadowRays() bool {
 	habits := s.Habits.Values()
-	if s.Bounces() == 0 || s.Hazy(false) || habits.Brightness != 1 || habits.GrayThreshold != 0 || habits.MaxSample != 0 {
+	veiled := s.Hazy(false) && (!s.TrackMedia || len(s.Atmosphere.Fogs)+len(s.Atmosphere.Rainbows) > 0)
+	if s.Bounces() == 0 || veiled || habits.Brightness != 1 || habits.GrayThreshold != 0 || habits.MaxSample != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(s.Lights, func(l scenes.Light) bool { return l.Group != 0 }) &&

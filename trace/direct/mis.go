@@ -119,7 +119,7 @@ func (s *Sampler) Met(path *trace.PathState, r *Rival, dir geom.Vec, density flo
 	ray := geom.Ray{Origin: at.Lifted(dir), Dir: dir}
 	s.Scene.LampsAlong(ray, length, func(l *Light, _ geom.RGB, dist float64) {
 		s.askOn(&at.Vertex, path)
-		if l.hittable && s.reaches(l) {
+		if l.hittable && !l.eyeOnly && s.reaches(l) {
 			radiance, _ := lights.SampledRadiance(l.lamp, ray)
 			weight := s.weightOfRival(l, r, dir, density, litFromBehind(at.Direct.Lobes, at.Normal))
 			radiance, s.shining = radiance.Mul(s.shadow(l, dir, dist)), l

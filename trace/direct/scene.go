@@ -42,7 +42,8 @@ type Scene struct {
 	nearIndex     *bvh.Tree
 
 	spotlights []Light
-	soft       []*Light // those whose shadows pixels share
+	soft       []*Light   // those whose shadows pixels share
+	places     []geom.Vec // of the lights, if there are physical media
 }
 
 // NewScene prepares the lights of a scene.
@@ -76,6 +77,9 @@ func NewScene(scene *trace.Scene, options Options) *Scene {
 	s.noteSoft(&s.glowing)
 	if s.Hazy(false) {
 		s.spotlights = onlySpotlights(&s.lights)
+	}
+	if s.Hazy(false) && s.PhysicalMedia() {
+		s.places = s.findPlaces()
 	}
 	return s
 }
@@ -157,15 +161,16 @@ func (s *Scene) LampsSeen(path *trace.PathState, length float64) (sum geom.RGB) 
 
 // EachLampSeen visits the lamps that [Scene.LampsSeen] sums.
 func (s *Scene) EachLampSeen(path *trace.PathState, length float64, visit func(l *Light, radiance geom.RGB)) {
-	if path.Scattered && (!path.Bent || !s.PathsFindCaustics()) {
+	unfocused := s.Settings.Physical && path.Walk.Left == trace.LeftMedium // media hold no photons
+	if path.Scattered && (!path.Bent || !s.PathsFindCaustics() && !unfocused) {
 		return
 	}
-	s.LampsAlong(path.Ray, length, func(l *Light, radiance geom.RGB, _ float64) {
+	s.LampsAlong(path.Ray, length, func(l *Light, radiance geom.RGB, dist float64) {
 		if l.eyeOnly && path.Scattered {
 			return
 		}
 		if path.Reflected && !l.NoReflection || !path.Reflected && (!l.NoImage || path.Scattered) {
-			visit(l, radiance)
+			visit(l, radiance.Mul(path.Inside.Absorbed(dist)))
 		}
 	})
 }

@@ -95,7 +95,7 @@ type edgeScratch struct {
 
 // sampleEdge returns a pixel without blur. It finds which patches cover it by many rays, and shades each with a few.
 func (w *worker) sampleEdge(x, y int) *sample {
-	centre, s := w.withSharedGloss(x, y, w.grid.at(x, y)), w.survey(x, y)
+	centre, s := w.withSharedWalks(x, y, w.withSharedGloss(x, y, w.grid.at(x, y))), w.survey(x, y)
 	s.uneven = s.uneven || centre.lonely
 	if s != (survey{}) {
 		return w.sampleCover(x, y, centre, s)

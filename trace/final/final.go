@@ -50,6 +50,7 @@ type Options struct {
 	Antialias Antialias
 	Layers    *layers.Plan // nil for none
 	GlossRays int          // for a pixel that shows only rough metal; 0 for the default
+	Walks     int          // for a pixel, through media; 0 for the default
 
 	// Moments divide the time that the shutter is open evenly, and each has its [trace.Motion].
 	// The scene itself is then the middle of that time, for which Indirect holds.
@@ -79,6 +80,7 @@ type Integrator struct {
 	moments     []moment
 	blurs       bool
 	sharesGloss bool
+	sharesWalks bool
 }
 
 // New returns the final pass of a scene.
@@ -104,8 +106,9 @@ func (r *Integrator) start(f *film.Film) {
 	if len(r.moments) > 0 || r.Antialias.Method == AntialiasEdges && (r.scene.Camera.Mesh == nil || r.scene.RaysPerPixel() == 1) {
 		r.blurs = len(r.moments) > 0 || r.scene.RaysPerPixel() > 1
 		r.patterns, r.highlights = newPatterns(r.Antialias.Samples), newHighlightFilter(r.Antialias.Display)
-		r.details = newDetailMap(r.scene, r.moments, r.gridAround(f.Region))
 		r.sharesGloss = r.scene.HasPhysical() && !r.blurs
+		r.sharesWalks = r.scene.HasWalks() && !r.blurs && r.Layers == nil
+		r.details = newDetailMap(r.scene, r.moments, r.gridAround(f.Region))
 	}
 	// With its neighbouring rows, a band fills a power of two.
 	margins := 2 * r.margin()
@@ -119,6 +122,9 @@ func (r *Integrator) start(f *film.Film) {
 func (r *Integrator) margin() int {
 	if r.blurs {
 		return blurReach
+	}
+	if r.sharesWalks {
+		return max(walksMargin(r.scene.Scene), glossReach)
 	}
 	if r.sharesGloss {
 		return glossReach

@@ -45,6 +45,9 @@ func (r *Integrator) newTracer(scene *direct.Scene) *whitted.Tracer {
 	if !r.sharesGloss {
 		t.GlossRays *= 3
 	}
+	if t.Walks = cmp.Or(r.Walks, defaultWalks); !r.sharesWalks {
+		t.Walks *= unsharedGain
+	}
 	if guided, ok := r.Indirect.(Guided); ok {
 		t.Guide = guided.NewGuide()
 	}

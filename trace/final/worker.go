@@ -24,7 +24,8 @@ type sample struct {
 
 	lookup      lookup // at its first receiver
 	gloss       whitted.Gloss
-	glossShares []geom.RGB // by layer; nil without layers
+	glossShares []geom.RGB         // by layer; nil without layers
+	walked      *whitted.Estimates // nil unless the scene has walks
 
 	lonely bool // its gloss is strong, and changes too fast for neighbours to share it
 
@@ -76,6 +77,7 @@ type worker struct {
 	bright  bool     // a small light may show in it
 
 	anchors anchors
+	pools   pools
 	spare   *sample
 	centre  sample // a copy of the first sample, with its gloss shared
 	corners cornerGrid
@@ -87,6 +89,7 @@ func newWorker(r *Integrator) *worker {
 	samples := newSamples(2+hull, r.extraPasses())
 	w := &worker{Integrator: r, still: r.newTracer(r.scene), tracers: make([]*whitted.Tracer, len(r.moments)), sum: &samples[0], spare: &samples[1]}
 	w.edge.probes, w.still.Probes = samples[2:], r.probes
+	w.pools = pools{grid: r.grid, scene: r.scene.Scene}
 	if smooth, ok := r.Indirect.(Smooth); ok {
 		w.anchors.stride = smooth.Stride()
 	}
@@ -95,7 +98,7 @@ func newWorker(r *Integrator) *worker {
 
 func (w *worker) startPixel(x, y int) {
 	w.seed, w.lookups, w.weight = w.scene.PixelSeed(x, y), w.lookups[:0], 0
-	w.anchors.inUse, w.extra = false, false
+	w.anchors.inUse, w.extra, w.still.Neighbours = false, false, nil
 	w.bright = w.details != nil && w.details.fine.at(x, y).bright > 0
 }
 
@@ -158,8 +161,12 @@ func (w *worker) trace(into *sample, c trace.CameraSample) {
 	if !seen.Paint.Color.IsBlack() {
 		into.paint = trace.Paint{Color: w.tone(seen.Paint.Color.Add(geom.Grey(darkestPaint))), Face: seen.Paint.Face}
 	}
-	if !seen.Gloss.Light.IsBlack() {
-		into.steady = w.tone(into.color.Sub(seen.Gloss.Light))
+	noisy := seen.Gloss.Light
+	if w.sharesWalks {
+		noisy = noisy.Add(into.keepWalks(&seen.Walked))
+	}
+	if !noisy.IsBlack() {
+		into.steady = w.tone(into.color.Sub(noisy))
 	}
 	if w.bright && c.Time == 0 {
 		ray, _, _ := w.scene.CameraRay(&c)

@@ -24,8 +24,8 @@ func (p *Plan) CheckCached(scene *direct.Scene) error {
 	// In these scenes, other light is found along with that of the lights, or theirs along with the rest.
 	mixed := scene.Settings.Physical || scene.Photons() != nil || scene.GathersSky()
 	for _, seen := range a.Reachable([]lpe.State{0}, isSpecular) {
-		for event := range lpe.Volume {
-			if isSpecular(event) {
+		for event := range lpe.Events {
+			if isSpecular(event) || event == lpe.Volume && !scene.TrackMedia {
 				continue
 			}
 			first := a.Next(seen, event)
@@ -86,6 +86,11 @@ func (t *Tally) Reflected(path *trace.PathState, at *trace.Interaction, light ge
 		t.add(path.History, t.plan.other, own, event)
 	}
 	t.Rescale(mark, light)
+}
+
+// Scattered counts light of the lights that a path has found by one more event.
+func (t *Tally) Scattered(path *trace.PathState, event lpe.Event, light geom.RGB) {
+	t.add(path.History, t.plan.other, light, event)
 }
 
 // A deferral is a path's part in indirect light that is yet to be found.

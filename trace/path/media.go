@@ -4,7 +4,6 @@ import (
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
 	"irradia/trace"
-	"irradia/trace/direct"
 )
 
 // crossMedia takes a path along the first length of its ray, and reports whether it gets that far.
@@ -42,7 +41,7 @@ func (w *walker) fly(path *trace.PathState, bounces int, sum *radiance) (arrived
 	if w.flight.Uniform && w.flight.Scatters && !path.Scattered {
 		u, hit := sampling.Shuffled(w.index, w.pixel.With(flightStream)), w.hit
 		var branch trace.PathState
-		emitted, branch = w.flight.Split(path, w.someLights(path.Seed), u, &w.at)
+		emitted, branch = w.flight.Split(path, w.Scene.SomePlaces(path.Seed.With(flightStream).Float()), u, &w.at)
 		w.scatter(&branch, 1, true, bounces, sum)
 		w.hit = hit
 	} else {
@@ -56,26 +55,4 @@ func (w *walker) fly(path *trace.PathState, bounces int, sum *radiance) (arrived
 		w.tally.MediaGlow(path, emitted)
 	}
 	return !scattered
-}
-
-// placesOfLights lists the middles of all that shines from nearby.
-func placesOfLights(scene *direct.Scene) (places []geom.Vec) {
-	for _, light := range scene.Lights {
-		if box := light.Emitter.Bounds().Box; box.Finite() {
-			places = append(places, box.Center())
-		}
-	}
-	for i := range scene.World.Surfaces {
-		if surface := &scene.World.Surfaces[i]; scene.SampledShare(surface) > 0 {
-			places = append(places, surface.Bounds.Center())
-		}
-	}
-	return places
-}
-
-// someLights returns a few of w.lights, since each costs time.
-func (w *walker) someLights(seed sampling.Seed) []geom.Vec {
-	const few = 8
-	first := int(seed.With(flightStream).Float()*float64(len(w.lights))) / few * few
-	return w.lights[first:min(first+few, len(w.lights))]
 }

@@ -23,7 +23,6 @@ type walker struct {
 	shader  *trace.Shader
 	marcher *media.Marcher
 	flight  trace.Flight
-	lights  []geom.Vec // towards which media are sampled
 	layers  []trace.Subsurface
 
 	pixel sampling.Seed // scrambles the pixel's sequences, one for each bounce
@@ -44,11 +43,7 @@ type walker struct {
 
 func newWalker(scene *direct.Scene) *walker {
 	sampler := scene.NewSampler()
-	w := &walker{Sampler: sampler, shader: scene.NewShader(), marcher: media.NewMarcher(sampler)}
-	if scene.PhysicalMedia() && scene.Hazy(false) {
-		w.lights = placesOfLights(scene)
-	}
-	return w
+	return &walker{Sampler: sampler, shader: scene.NewShader(), marcher: media.NewMarcher(sampler)}
 }
 
 // A vertex is where the path under way has scattered. The camera is the first.

@@ -24,6 +24,7 @@ type Gathered struct {
 	Light, Sky geom.RGB
 	Distance   float64
 	Receivers  []Receiver
+	Later      []Late
 }
 
 // BatchSize is about how many rays [Tracer.GatherAll] should get: enough to hide the wait for memory, and few enough to stay in the CPU's cache.
@@ -34,6 +35,7 @@ type gatherBatch struct {
 	hits      []world.Hit
 	results   []Gathered
 	receivers []Receiver
+	later     []Late
 	looks     looks
 }
 
@@ -42,7 +44,7 @@ type gatherBatch struct {
 func (t *Tracer) GatherAll(rays []GatherRay) []Gathered {
 	b, n := &t.batch, len(rays)
 	b.segments, b.hits, b.results = resized(b.segments, n), resized(b.hits, n), resized(b.results, n)
-	b.receivers = b.receivers[:0]
+	b.receivers, b.later = b.receivers[:0], b.later[:0]
 	b.looks.reset(n)
 	for i := range rays {
 		segment := &b.segments[i]
@@ -76,9 +78,11 @@ func (t *Tracer) shadeHit(out *Gathered, hit *world.Hit, ray *geom.Ray, from *Ga
 		t.hit = *hit
 		seen := t.shadeGathered(ray, hit.Surface != nil, from.Seed)
 		out.Light, out.Sky, out.Distance, b.receivers = seen.Light, seen.Sky, seen.Distance, append(b.receivers, seen.Receivers...)
+		b.later = append(b.later, seen.Later...)
+		out.Later = b.later[len(b.later)-len(seen.Later):]
 		return
 	}
-	out.Light, out.Sky, out.Distance = t.glowOf(m, hit.Surface), geom.RGB{}, hit.T
+	out.Light, out.Sky, out.Distance, out.Later = t.glowOf(m, hit.Surface), geom.RGB{}, hit.T, nil
 	if m.Albedo.IsBlack() {
 		return
 	}

@@ -113,6 +113,7 @@ func (t tree) followGloss(path *trace.PathState) {
 	next := t.shader.Scatter(&t.at, path, &drawn, seed.With(1))
 	next.Throughput, next.Weight = path.Throughput.Mul(drawn.Weight), float64(path.Weight*drawn.Weight.Max()*geom.Square(drawn.Eta))
 	next.Distance, next.Level, next.Blur = path.Distance+t.hit.T, path.Level+1, min(2*path.Blur, gatherBlur)
+	next.Walk.Steps = path.Walk.Steps
 	t.pending = append(t.pending, next)
 }
 

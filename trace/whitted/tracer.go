@@ -30,6 +30,7 @@ type Receiver struct {
 	Dir      geom.Vec // of the ray that arrived
 	Weight   geom.RGB // the share of G that arrives: throughput × albedo
 	Distance float64  // along the whole path from the ray's start
+	Steps    uint8    // the bounces that a walk has taken on the way
 
 	// Gloss is the share of Weight that is a reflection, of roughness Alpha, and is only taken for matte.
 	Gloss, Alpha float32
@@ -41,12 +42,14 @@ type Sample struct {
 	Receivers []Receiver
 	Sky       geom.RGB    // of a gather ray: the direct light that is left to it, and is not part of Light
 	Gloss     Gloss       // of a camera ray
+	Later     []Late      // of a gather ray: parts of Light
+	Walked    Estimates   // of a camera ray
 	Paint     trace.Paint // at a camera ray's first hit
 }
 
 func (s *Sample) reset() {
 	s.Light, s.Receivers, s.Clear, s.Surface, s.Distance = geom.RGB{}, s.Receivers[:0], 0, nil, math.Inf(1)
-	s.Sky, s.Paint = geom.RGB{}, trace.Paint{}
+	s.Sky, s.Paint, s.Later = geom.RGB{}, trace.Paint{}, s.Later[:0]
 }
 
 // newReceiver adds a receiver that may hold stale values.
@@ -62,11 +65,15 @@ func (s *Sample) newReceiver() *Receiver {
 // A Tracer follows rays for one goroutine.
 type Tracer struct {
 	*direct.Sampler
-	Coarse    Coarse        // may be nil
-	Guide     Guide         // may be nil
-	Tally     *layers.Tally // of the camera's sample; may be nil
-	GlossRays int           // for a pixel that shows only rough metal
+	Coarse     Coarse        // may be nil
+	Guide      Guide         // may be nil
+	Tally      *layers.Tally // of the camera's sample; may be nil
+	GlossRays  int           // for a pixel that shows only rough metal
+	Walks      int           // for a pixel, through media
+	Neighbours Neighbours    // may be nil
 
+	walker  *walker // nil until it is needed
+	locator trace.Locator
 	shader  *trace.Shader
 	marcher *media.Marcher
 
@@ -86,7 +93,7 @@ type Tracer struct {
 // NewTracer returns a tracer of a scene.
 func NewTracer(scene *direct.Scene) *Tracer {
 	sampler := scene.NewSampler()
-	return &Tracer{Sampler: sampler, shader: scene.NewShader(), marcher: media.NewMarcher(sampler), GlossRays: 32}
+	return &Tracer{Sampler: sampler, shader: scene.NewShader(), marcher: media.NewMarcher(sampler), GlossRays: 32, Walks: 32}
 }
 
 // Camera traces a ray of the camera. The sample is valid until the next one.
@@ -110,6 +117,9 @@ func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
 	t.Count, t.Pixel = c.Count, c.Pixel
 	out.reset()
 	out.Indirect, out.Incident, out.Normal, out.Albedo, out.Gloss = geom.RGB{}, geom.RGB{}, geom.Vec{}, geom.RGB{}, Gloss{}
+	if t.walker != nil {
+		out.Walked = Estimates{}
+	}
 	if t.Tally != nil {
 		t.Tally.Start()
 	}
@@ -135,6 +145,9 @@ func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
 	path.Cone = s.PixelCone(c.Count)
 	path.Dispersed = !lit // the middle of the spectrum stands for all of it
 	tree{t, out, lit}.grow(&path, found)
+	if t.walker != nil {
+		t.traceWalks()
+	}
 	t.traceGloss(&out.Gloss)
 	out.Indirect = out.Indirect.Add(out.Gloss.Light)
 	return out
@@ -164,14 +177,14 @@ func (t *Tracer) gatherPath(ray *geom.Ray, seed sampling.Seed) trace.PathState {
 	if len(t.gloss) == 0 { // else their medium stacks are still in use
 		t.shader.Reset()
 	}
-	path := trace.Scatter(*ray, nil, seed)
+	path := trace.Scatter(*ray, t.locator.Around(t.Scene.Scene, ray.Origin), seed)
 	path.Blur, path.Cone = gatherBlur, t.Scene.BounceCone()
 	return path
 }
 
 // gather is [Tracer.Gather] for a path that has just scattered.
 func (t *Tracer) gather(path *trace.PathState) *Sample {
-	if found := t.Cast(path.Ray, math.Inf(1), path.Hidden, &t.hit); !found || len(path.Inside) > 0 || !t.gatherMatte(&path.Ray, path.Seed) {
+	if found := t.Cast(path.Ray, math.Inf(1), path.Hidden, &t.hit); !found || len(path.Inside) > 0 || path.Walk.Left != trace.NoWalk || !t.gatherMatte(&path.Ray, path.Seed) {
 		t.gathered.reset()
 		tree{t, &t.gathered, true}.grow(path, found)
 	}
@@ -179,7 +192,9 @@ func (t *Tracer) gather(path *trace.PathState) *Sample {
 }
 
 // clearAir reports whether nothing dims a gather ray from a point.
-func (t *Tracer) clearAir(geom.Vec) bool { return !t.Scene.Hazy(true) }
+func (t *Tracer) clearAir(p geom.Vec) bool {
+	return !t.Scene.Hazy(true) && t.locator.Around(t.Scene.Scene, p) == nil
+}
 
 // glowOf returns what a gather ray sees of a matte's glow: the part that is not sampled as a light.
 func (t *Tracer) glowOf(m *trace.Matte, surface *world.Surface) geom.RGB {

@@ -33,9 +33,12 @@ func (t tree) followPending(leave int) {
 		path := t.pending[last]
 		t.pending = t.pending[:last]
 		found := t.Cast(path.Ray, math.Inf(1), path.Hidden, &t.hit)
-		if path.Exponent != 0 {
+		switch {
+		case path.Exponent != 0:
 			t.arriveRaised(&path, found)
-		} else {
+		case path.Walk.Steps > 0:
+			t.arriveLate(&path, found)
+		default:
 			t.arrive(&path, found)
 		}
 	}
@@ -65,7 +68,7 @@ func (t tree) arrive(path *trace.PathState, found bool) {
 		length = t.hit.T
 	}
 	if t.lit {
-		haze := t.marcher.Cross(path, length)
+		haze := t.cross(path, length)
 		t.add(haze)
 		t.add(path.Throughput.Mul(s.LampsSeen(path, length)))
 		if t.tallies(path) {
@@ -79,6 +82,9 @@ func (t tree) arrive(path *trace.PathState, found bool) {
 	case !found && t.lit:
 		light, uncovered := s.Miss(path)
 		t.add(path.Throughput.Mul(light.Scale(1 - s.Sampled(path, nil))))
+		if path.Walk.Left != trace.NoWalk {
+			t.meetGlow(path, light, nil)
+		}
 		if t.tallies(path) {
 			t.Tally.Glow(path, nil, path.Throughput.Mul(light))
 		}
@@ -97,6 +103,7 @@ func (t tree) shade(path *trace.PathState) {
 			t.out.Paint = s.PaintAt(&t.hit, at)
 		}
 	}
+	t.walkOn(path)
 	t.sortLobes(path)
 	if t.lit {
 		reflected := t.Reflected(at, path)
@@ -163,7 +170,7 @@ func (t tree) receive(path *trace.PathState, lobe *bsdf.Lobe, albedo geom.RGB) {
 		vertex.Normal, vertex.Geometric = vertex.Normal.Neg(), vertex.Geometric.Neg()
 	}
 	if last := len(t.out.Receivers) - 1; !at.Physical || last < 0 || t.out.Receivers[last].Vertex != vertex {
-		*t.out.newReceiver() = Receiver{Vertex: vertex, Dir: path.Ray.Dir, Distance: path.Distance + t.hit.T}
+		*t.out.newReceiver() = Receiver{Vertex: vertex, Dir: path.Ray.Dir, Distance: path.Distance + t.hit.T, Steps: path.Walk.Steps}
 	}
 	t.out.Receivers[len(t.out.Receivers)-1].add(lobe, weight)
 	if t.tallies(path) {
