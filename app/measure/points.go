@@ -35,9 +35,8 @@ type layout struct {
 // ReadPoints reads a table of x, y, z and perhaps nx, ny, nz and name, or a Radiance .pts file.
 // The first row that names x, y and z, or starts with three numbers, shows the separator. Rows before it are titles.
 func ReadPoints(file []byte) (points []Point, err error) {
-	all := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.Decode(file)))
 	var l *layout
-	for i, line := range strings.Split(all, "\n") {
+	for i, line := range text.Lines(file) {
 		nameFirst := l != nil && l.fields[6] == 0
 		if strings.Trim(line, " \t,;\"") == "" || strings.HasPrefix(strings.TrimSpace(line), "#") && !nameFirst {
 			continue

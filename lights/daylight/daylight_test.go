@@ -75,6 +75,10 @@ func TestReadEPW(t *testing.T) {
 	if err != nil || year.Place != (Place{51.5, -0.1, 0}) || len(year.Hours) != 1 || year.Hours[0] != want {
 		t.Errorf("got %v, %v, want %v", year, err, want)
 	}
+	quarters := strings.NewReplacer("PERIODS,1,1", "PERIODS,1,4", "13,60", "13,15", "\r\n", "\r").Replace(epw)
+	if year, err := ReadEPW([]byte(quarters)); err != nil || year.Hours[0].Hour != 12.125 || year.Days() != 1 {
+		t.Errorf("got %v, %v, want the middle of the first quarter after noon", year, err)
+	}
 	for _, c := range [][3]string{{",600,", ",9999,", "line 4: got \"9999\" in field 15"}, {"6,21", "6,31", "line 4: month 6"}, {"LOCATION,", "", "line 1"}} {
 		if _, err := ReadEPW([]byte(strings.Replace(epw, c[0], c[1], 1))); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("got %v, want %s", err, c[2])

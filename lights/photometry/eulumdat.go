@@ -1,6 +1,7 @@
 package photometry
 
 import (
+	"cmp"
 	"strings"
 
 	"irradia/internal/geom"
@@ -30,10 +31,9 @@ func ReadEULUMDAT(file []byte) (*lights.Distribution, error) {
 	rows := s.count("a number of angles in a plane", 2, mostAngles)
 	skip(9, "names and sizes")
 	d := new(lights.Distribution)
-	d.Opening = geom.Vec2{X: s.number("a luminous length", 0, 1e7) / 1000, Y: s.number("a luminous width", 0, 1e7) / 1000}
-	if d.Round = d.Opening.Y == 0; d.Round {
-		d.Opening.Y = d.Opening.X
-	}
+	length, width := s.number("a luminous length", 0, 1e7)/1000, s.number("a luminous width", 0, 1e7)/1000
+	// The plane C = 0 cuts across the length, unlike that of IES. A circle has no width.
+	d.Opening, d.Round = geom.Vec2{X: cmp.Or(width, length), Y: length}, width == 0
 	skip(6, "heights and shares of flux")
 	factor := s.number("a conversion factor", 0, 1e12)
 	skip(1, "a tilt")

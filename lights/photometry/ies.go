@@ -101,12 +101,13 @@ func unfold(planes []plane) []plane {
 	return planes
 }
 
-// resample turns a table of type A or B into one of type C. Its aim becomes the nadir, and its top C = 0.
+// resample turns a table of type A or B into one of type C. As LM-63-2002 has it, type A aims
+// along the plane C = 0, level; type B aims at the nadir, with its top towards C = 0; and both count H clockwise.
 func resample(kind int, vertical, horizontal []float64, columns []plane) (gammas []float64, planes []plane) {
 	intensity := func(dir geom.Vec) float64 {
-		v, h := geom.Atan2(dir.X, dir.Z), geom.Asin(dir.Y)
+		v, h := geom.Atan2(dir.X, dir.Z), geom.Asin(-dir.Y)
 		if kind == typeA {
-			v, h = geom.Asin(dir.X), geom.Atan2(dir.Y, dir.Z)
+			v, h = geom.Asin(-dir.Z), geom.Atan2(-dir.Y, dir.X)
 		}
 		if v, h = geom.Degrees(v), geom.Degrees(h); horizontal[0] == 0 {
 			h = math.Abs(h)

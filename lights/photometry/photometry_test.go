@@ -63,14 +63,30 @@ func TestSymmetriesFillTheCircle(t *testing.T) {
 	}
 }
 
-// Both tables hold 100 + V. Type B measures V about the lateral axis, and type A above the plane of H.
+// The table holds 300 + V + 2H. The directions are those that LM-63-2002 defines, and some between them.
 func TestTypesAAndB(t *testing.T) {
-	dir := toward(50, 60)
-	for kind, v := range map[int]float64{typeB: math.Atan2(dir.X, dir.Z), typeA: math.Asin(dir.X)} {
-		d := mustRead(t, ies(kind, "-90 90", "0 90", "10 190 10 190"))
-		if got, want := d.Intensity(geom.V(dir.X, -dir.Y, dir.Z)), 100+geom.Degrees(v); math.Abs(got-want) > 0.01 {
-			t.Errorf("type %d: got %g cd, want %g", kind, got, want)
+	for _, c := range []struct {
+		kind           int
+		c, gamma, v, h float64
+	}{
+		{typeA, 0, 90, 0, 0}, {typeA, 0, 10, -80, 0}, {typeA, 330, 90, 0, 30}, {typeA, 40, 120, 30, -40},
+		{typeB, 0, 0, 0, 0}, {typeB, 0, 80, 80, 0}, {typeB, 330, 89.5, 89.42, 30}, {typeB, 90, 20, 0, -20},
+	} {
+		d := mustRead(t, ies(c.kind, "-90 90", "-90 90", "30 210 390 570"))
+		if got, want := d.Intensity(toward(c.c, c.gamma)), 300+c.v+2*c.h; math.Abs(got-want) > 0.02 {
+			t.Errorf("%+v: got %g cd, want %g", c, got, want)
 		}
+	}
+	halved := mustRead(t, ies(typeB, "-90 90", "0 90", "10 10 100 100"))
+	if left, right := halved.Intensity(toward(90, 30)), halved.Intensity(toward(270, 30)); math.Abs(left-40) > 0.01 || math.Abs(right-40) > 0.01 {
+		t.Errorf("a table of one side gives %g and %g cd, want 40 on both", left, right)
+	}
+}
+
+func TestALongLuminaireLiesAcrossC0InEULUMDAT(t *testing.T) {
+	d := mustRead(t, strings.Replace(ldt(aboutAxis, "7 7"), "150\n0\n", "1200\n100\n", 1))
+	if d.Opening != (geom.Vec2{X: 0.1, Y: 1.2}) || d.Round {
+		t.Errorf("got an opening of %v, want 0.1 m along C = 0 and 1.2 m along C = 90°", d.Opening)
 	}
 }
 

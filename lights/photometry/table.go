@@ -25,8 +25,7 @@ type scanner struct {
 }
 
 func newScanner(file []byte, split func(line string) []string) *scanner {
-	all := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.Decode(file)))
-	return &scanner{lines: strings.Split(all, "\n"), split: split}
+	return &scanner{lines: text.Lines(file), split: split}
 }
 
 func (s *scanner) fail(format string, args ...any) {

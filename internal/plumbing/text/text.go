@@ -6,6 +6,7 @@ package text
 
 import (
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,4 +21,9 @@ func Reader(file io.Reader) io.Reader { return transform.NewReader(file, decoder
 func Decode(file []byte) []byte {
 	decoded, _, _ := transform.Bytes(decoder(), file) // broken UTF-16 becomes U+FFFD, never an error
 	return decoded
+}
+
+// Lines returns a file's decoded lines, whichever of LF, CRLF and CR ends them.
+func Lines(file []byte) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(Decode(file))), "\n")
 }
