@@ -21,13 +21,13 @@ func ForProbes(ctx context.Context, f *Frame, settings Settings) (*Light, error)
 
 // Probe gathers a fan of about so many rays, at a point that need lie on no surface. It returns
 // the mean radiance from the gathered skies, which is direct light, and that of all else.
-func (l *Light) Probe(t *whitted.Tracer, at *trace.Vertex, seed sampling.Seed, rays int) (sky, indirect geom.RGB) {
+// Finest is as in [gather.Resolution].
+func (l *Light) Probe(t *whitted.Tracer, at *trace.Vertex, seed sampling.Seed, rays int, finest float64) (sky, indirect geom.RGB) {
 	g := l.gatherer(t)
 	defer l.spare.Put(g)
 	record, table, bounces := recordAt(at, seed), gather.TableNear(float64(rays)), l.scene.Radiosity.Bounces
 	g.Fan.Spread(&record, seed.With(gatherStream), table, gather.AimsFor(&record, l.targets, table.Len()))
-	footprint := l.scene.Footprint(at.Point.Sub(l.scene.Camera.Location).Len())
-	resolution := l.deepSettings.resolution(float64(footprint * pixelsPerDot(l.scene)))
+	resolution := gather.Resolution{Finest: finest, Spread: l.deepSettings.Spread}
 	g.Begin(gather.Setup{From: *at, Seed: seed, Bounces: bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution})
 	g.FollowAll()
 	sky = g.Fan.Mean(g.Evaluate(&l.deep.Bounces, 0, g.Terms))

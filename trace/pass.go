@@ -8,6 +8,7 @@ import (
 	"irradia/internal/film"
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
+	"irradia/lights"
 	"irradia/scenes/world"
 )
 
@@ -16,14 +17,16 @@ type Pass int
 
 // PassBeauty is the sum of PassDirect and PassIndirect. PassAlbedo to PassObject describe the first surface seen.
 const (
-	PassBeauty     Pass = iota
-	PassDirect          // all but diffuse indirect light
-	PassIndirect        // diffuse indirect light
-	PassIrradiance      // indirect irradiance, π·G, at the first diffuse surface
-	PassAlbedo          // pigment × diffuse
-	PassNormal          // the bumped normal in world space, facing the camera
-	PassDepth           // distance from the camera; 0 where nothing is hit
-	PassObject          // a colour for each object
+	PassBeauty      Pass = iota
+	PassDirect           // all but diffuse indirect light
+	PassIndirect         // diffuse indirect light
+	PassIrradiance       // indirect irradiance, π·G, at the first diffuse surface
+	PassAlbedo           // pigment × diffuse
+	PassNormal           // the bumped normal in world space, facing the camera
+	PassDepth            // distance from the camera; 0 where nothing is hit
+	PassObject           // a colour for each object
+	PassIlluminance      // lux, at the surface that [Caster.Metered] finds
+	PassLuminance        // of PassBeauty, in cd/m²
 
 	// These show a sample's [Guides]. Users cannot ask for them.
 	PassGuideAlbedo
@@ -34,7 +37,7 @@ const (
 )
 
 // PassNames lists the passes' names by number.
-var PassNames = [...]string{"beauty", "direct", "indirect", "irradiance", "albedo", "normal", "depth", "object"}
+var PassNames = [...]string{"beauty", "direct", "indirect", "irradiance", "albedo", "normal", "depth", "object", "illuminance", "luminance"}
 
 var allPassNames = append(PassNames[:], "guide albedo", "guide normal", "guide glow")
 
@@ -54,10 +57,11 @@ func (p Pass) IsPart() bool { return p == PassDirect || p == PassIndirect || p >
 
 // A Sample is what one ray of the camera sees.
 type Sample struct {
-	Light    geom.RGB // everything but indirect light
-	Indirect geom.RGB
-	Incident geom.RGB // the cosine-weighted mean of the indirect radiance at its first diffuse surface
-	Clear    float64  // the share of a clear background that shows
+	Light      geom.RGB // everything but indirect light
+	Indirect   geom.RGB
+	Incident   geom.RGB // the cosine-weighted mean of the indirect radiance at its first diffuse surface
+	Irradiance geom.RGB // all light on the surface that it meters; only for PassIlluminance
+	Clear      float64  // the share of a clear background that shows
 
 	// These describe the first hit.
 	Surface  *world.Surface // nil on a miss
@@ -105,6 +109,10 @@ func (p Pass) Of(s *Sample) geom.RGB {
 		c = s.Indirect
 	case PassIrradiance:
 		c = s.Incident.Scale(math.Pi)
+	case PassIlluminance:
+		c = geom.Grey(s.Irradiance.Luminance() * lights.LumensPerWatt)
+	case PassLuminance:
+		c = geom.Grey(s.Light.Add(s.Indirect).Luminance() * lights.LumensPerWatt)
 	case PassAlbedo:
 		c = s.Albedo
 	case PassNormal:

@@ -139,8 +139,10 @@ func (e *rendering) startJoining(ctx context.Context, scene *direct.Scene) (trac
 		e.console.note("%v cannot honour %s, so the method is path", m, cmp.Or(bdpt.Unsupported(scene), "a preview"))
 		return e.startPaths(ctx, scene)
 	}
-	if e.job.Output.wants(trace.PassIrradiance.String()) {
-		return nil, fmt.Errorf("%v has no pass %v; use --method path", m, trace.PassIrradiance)
+	for _, pass := range []trace.Pass{trace.PassIrradiance, trace.PassIlluminance} {
+		if e.job.Output.wants(pass.String()) {
+			return nil, fmt.Errorf("%v has no pass %v; use --method path", m, pass)
+		}
 	}
 	if m != VCM && !scene.CanAim() {
 		e.console.note("paths from the lights cannot reach this camera, so only vcm shows the caustics of lights that have no size")

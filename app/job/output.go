@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"irradia/app/ledger"
+	"irradia/internal/falsecolor"
 	"irradia/internal/imageio"
 	"irradia/internal/plumbing/atomicfile"
 	"irradia/internal/tone"
@@ -28,6 +29,8 @@ type Output struct {
 	Passes    []string
 	PassFiles bool // no layers
 
+	Scale falsecolor.Scale // of illuminance and luminance in a displayed file; nil to choose
+
 	Rate float64 `hash:"-"` // of a video, in frames a second; 0 for 24
 }
 
@@ -44,6 +47,8 @@ func (o Output) validate() error {
 		return fmt.Errorf("%s has room for one pass only", o.Path)
 	case o.IsVideo() && o.Image.Format != imageio.PNG:
 		return fmt.Errorf("%s is a video, so it cannot be in the format %v", o.Path, o.Image.Format)
+	case o.Scale != nil && !slices.ContainsFunc(o.Passes, func(pass string) bool { return photometricUnit(pass) != "" }):
+		return errors.New("--scale needs --pass illuminance or --pass luminance")
 	case o.Rate != 0 && !o.IsVideo():
 		return errors.New("--fps needs a video as the output, such as -o shot.mp4")
 	case !(o.Rate >= 0 && o.Rate <= 1000):
@@ -101,9 +106,10 @@ func (j *Job) files(frame int) (paths []string) {
 
 // Write writes a picture to a job's files, at the whole size.
 func Write(j *Job, p *Picture, stdout io.Writer) (written []ledger.File, err error) {
+	output := j.Output.Steadied(j.Frames)
 	for pass, path := range j.files(p.Frame) {
 		file := ledger.File{Path: path}
-		fill := func(w io.Writer) error { return j.Output.encode(file.Tee(w), p, pass, j.View.whole().Size()) }
+		fill := func(w io.Writer) error { return output.encode(file.Tee(w), p, pass, j.View.whole().Size()) }
 		if path == Standard {
 			err = fill(stdout)
 		} else if err = j.CheckOutput(path); err == nil {
@@ -123,6 +129,9 @@ func (o Output) encode(w io.Writer, p *Picture, pass int, size image.Point) erro
 	}
 	m, options := o.develop(p, pass)
 	name := p.Passes[pass]
+	if legend := o.Legend(p, pass); legend != nil && !options.Format.IsFloat() {
+		return imageio.Encode(w, legend.drawBeside(imageio.Padded(m, p.Region.Min, size, [3]float32{})), options)
+	}
 	var around [3]float32 // black, as in POV-Ray
 	if !options.Format.IsFloat() {
 		m = viewable(name, m)
@@ -141,6 +150,8 @@ func (o Output) layers(p *Picture, size image.Point) (layers []imageio.Layer) {
 			layer.Name = ""
 		case tracedPass(name) == trace.PassDepth:
 			layer.Channels = "Z"
+		case photometricUnit(name) != "":
+			layer.Channels = "Y"
 		case tracedPass(name) == trace.PassNormal:
 			layer.Channels = "XYZ"
 		}

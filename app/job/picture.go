@@ -55,7 +55,7 @@ func (p *Picture) linear(pass int) *imageio.Image {
 // isColor reports whether a pass holds light or colour, and so takes gamma.
 func isColor(name string) bool {
 	pass := tracedPass(name)
-	return name != motionPass && pass != trace.PassNormal && pass != trace.PassDepth && pass != trace.PassObject
+	return name != motionPass && photometricUnit(name) == "" && pass != trace.PassNormal && pass != trace.PassDepth && pass != trace.PassObject
 }
 
 // viewable fits a pass that is no colour into 0 to 1.

@@ -54,6 +54,9 @@ func (s *Study) newBuilding(scene scenes.Scene, bounces int, rightHanded bool) *
 		sky, _ := daylight.Overcast().Lamps(daylight.GroundReflectance, geom.Grey(1))
 		sky.Axes, scene.Lights = b.compass, []scenes.Light{{Emitter: sky}}
 	}
+	if s.Year != nil && !scene.Settings.Physical { // in POV-Ray's scenes the ray that finds the sky counts as a bounce
+		bounces = min(bounces+1, trace.MaxBounces)
+	}
 	options := trace.Options{Width: 1, Height: 1, Radiosity: &scenes.Radiosity{Bounces: bounces}, TrackMedia: scene.Settings.Physical, Unfiltered: true}
 	b.Scene = direct.NewScene(trace.NewScene(&scene, options, nil), direct.Options{ByPaths: true})
 	if bounds := b.World.Bounds(); !bounds.Empty() {
@@ -88,16 +91,24 @@ func (b *building) place(m *path.Meter, p Point) {
 	m.Place(p.At.Mul(b.fromFile), p.Normal.Mul(b.fromFile), 0x1p-22*max(b.size, 0x1p-20*p.At.Len()))
 }
 
-// visit puts a worker's meter at each point in turn. The seed comes from the point, not from its row.
-func (b *building) visit(ctx context.Context, points []Point, meters []*path.Meter, read func(worker, i int, seed sampling.Seed)) error {
+// seed comes from the place, so that the order of the points does not matter.
+func (p Point) seed() sampling.Seed {
+	seed := sampling.Seed(1)
+	for axis := range 3 {
+		seed = seed.With(math.Float64bits(p.At.Axis(axis)))
+	}
+	return seed
+}
+
+// each does so many tasks, with a meter for each worker.
+func (b *building) each(ctx context.Context, tasks int, do func(worker int, m *path.Meter, task int)) error {
 	var done atomic.Int64
-	return parallel.For(ctx, len(meters), len(points), func(worker, i int) {
-		seed := sampling.Seed(1)
-		for axis := range 3 {
-			seed = seed.With(math.Float64bits(points[i].At.Axis(axis)))
+	meters := make([]*path.Meter, parallel.Workers(b.threads))
+	return parallel.For(ctx, len(meters), tasks, func(worker, task int) {
+		if meters[worker] == nil {
+			meters[worker] = path.NewMeter(b.Scene)
 		}
-		b.place(meters[worker], points[i])
-		read(worker, i, seed)
-		b.progress(float64(done.Add(1)) / float64(len(points)))
+		do(worker, meters[worker], task)
+		b.progress(float64(done.Add(1)) / float64(tasks))
 	})
 }

@@ -29,6 +29,7 @@ const leastPaths = 2048
 type effort struct {
 	noise float64 // the standard error over the mean
 	paths int
+	spare int // the most for a point whose error is still over four times noise; 0 for paths
 }
 
 // A gauge returns the lux at a meter, summed over some paths of one sequence.
@@ -45,16 +46,15 @@ func byPaths(m *path.Meter) gauge {
 }
 
 func (b *building) illuminance(ctx context.Context, points []Point, e effort) ([]reading, error) {
-	readings, meters := make([]reading, len(points)), make([]*path.Meter, parallel.Workers(b.threads))
-	gauges := make([]gauge, len(meters))
-	for i := range meters {
-		meters[i] = path.NewMeter(b.Scene, nil)
-		if gauges[i] = byPaths(meters[i]); b.light != nil {
-			gauges[i] = b.byCache(meters[i])
+	readings, gauges := make([]reading, len(points)), make([]gauge, parallel.Workers(b.threads))
+	return readings, b.each(ctx, len(points), func(worker int, m *path.Meter, i int) {
+		if gauges[worker] == nil {
+			if gauges[worker] = byPaths(m); b.light != nil {
+				gauges[worker] = b.byCache(m)
+			}
 		}
-	}
-	return readings, b.visit(ctx, points, meters, func(worker, i int, seed sampling.Seed) {
-		readings[i] = e.read(ctx, meters[worker], gauges[worker], seed)
+		b.place(m, points[i])
+		readings[i] = e.read(ctx, m, gauges[worker], points[i].seed())
 	})
 }
 
@@ -64,15 +64,15 @@ func (e effort) read(ctx context.Context, m *path.Meter, g gauge, seed sampling.
 		return reading{buried: true}
 	}
 	var total, direct, indirect [sequences]float64
-	most := max(e.paths/sequences, 1)
-	for from, to := 0, min(leastPaths/sequences, most); from < to && ctx.Err() == nil; from, to = to, min(2*to, most) {
+	usual, most := max(e.paths/sequences, 1), max(e.paths/sequences, e.spare/sequences, 1)
+	for from, to := 0, min(leastPaths/sequences, usual); from < to && ctx.Err() == nil; from, to = to, min(2*to, most) {
 		for s := range sequences {
 			straight, bounced := g(seed.With(uint64(s)), from, to)
 			direct[s], indirect[s] = direct[s]+straight, indirect[s]+bounced
 			total[s] = direct[s] + indirect[s]
 		}
 		r = reading{total: spread(&total, to), direct: spread(&direct, to), indirect: spread(&indirect, to)}
-		if r.total.error < e.noise*r.total.mean {
+		if goal := e.noise * r.total.mean; r.total.error < goal || to >= usual && r.total.error <= 4*goal {
 			break
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"irradia/app/job"
+	"irradia/internal/falsecolor"
 	"irradia/internal/geom"
 	"irradia/internal/plumbing/atomicfile"
 	"irradia/lights/daylight"
@@ -38,9 +39,9 @@ type Study struct {
 	Year        *daylight.Year // what that file holds
 	Target      float64        // the lux of daylight autonomy; 0 for 300
 
-	Output string  // a .csv or .json file, or [job.Standard]
-	Plan   string  // a .png file, if any
-	Scale  float64 // the top of its scale; 0 to choose
+	Output string           // a .csv or .json file, or [job.Standard]
+	Plan   string           // a .png file, if any
+	Scale  falsecolor.Scale // of that plan; nil to choose
 }
 
 // Validate reports a study that contradicts itself.
@@ -56,7 +57,7 @@ func (s *Study) Validate() error {
 		return errors.New("--target needs --weather")
 	case s.Plan != "" && (s.Grid == nil || !hasExtension(s.Plan, ".png")):
 		return errors.New("--plan needs --grid, and a name that ends in .png")
-	case s.Scale != 0 && s.Plan == "":
+	case s.Scale != nil && s.Plan == "":
 		return errors.New("--scale needs --plan")
 	case s.Output != job.Standard && !hasExtension(s.Output, ".csv") && !hasExtension(s.Output, ".json"):
 		return fmt.Errorf("got the output %q, want a name that ends in .csv or .json", s.Output)
@@ -92,6 +93,9 @@ func (s *Study) Run(ctx context.Context, j *job.Job, console job.Console, out io
 	}
 	if s.Year, err = load(j, s.WeatherFile, daylight.ReadEPW); err != nil {
 		return err
+	}
+	if s.Year != nil && s.Year.Days() < 365 {
+		console.Note(fmt.Sprintf("%s holds only %d days of a year, and the results are for those", s.WeatherFile, s.Year.Days()))
 	}
 	return job.Read(ctx, j, console, func(_ int, scene *scenes.Scene) error {
 		if err := s.checkOutputs(j); err != nil {
@@ -140,14 +144,16 @@ func (s *Study) checkOutputs(j *job.Job) error {
 // effortOf shares a quality's paths among the points, so that a few are measured finely and many still end soon.
 func effortOf(l job.Lighting, points int, cached bool) effort {
 	const mostPaths = 1 << 20
-	e := [...]effort{job.Draft: {0.02, 1 << 20}, job.Good: {0.005, 1 << 23}, job.Best: {0.002, 1 << 26}}[l.Quality]
-	if cached { // its rays are aimed, and each brings the mean of many paths
-		e.paths /= 4
+	e := [...]effort{job.Draft: {noise: 0.02, paths: 1 << 20}, job.Good: {noise: 0.005, paths: 1 << 23}, job.Best: {noise: 0.002, paths: 1 << 26}}[l.Quality]
+	if e.paths = min(max(e.paths/points, leastPaths), mostPaths); cached { // its rays are aimed, and each brings the mean of many paths
+		e.paths, e.spare = max(e.paths/4, leastPaths), e.paths
 	}
-	if e.paths = min(max(e.paths/points, leastPaths), mostPaths); l.Noise > 0 {
-		e = effort{l.Noise, job.MaxSamples}
+	if l.Noise > 0 {
+		e = effort{noise: l.Noise, paths: job.MaxSamples}
 	}
-	e.paths = cmp.Or(l.Samples, e.paths)
+	if l.Samples > 0 {
+		e.paths, e.spare = l.Samples, 0
+	}
 	return e
 }
 

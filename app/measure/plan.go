@@ -9,12 +9,11 @@ import (
 	"irradia/internal/geom"
 )
 
-// plan draws the report's main column over a lattice, as seen from the side that it faces. Top is that of the scale, or 0 to choose.
-func (r *report) plan(l *lattice, rightHanded bool, top float64) image.Image {
+// plan draws the report's main column over a lattice, as seen from the side that it faces. The scale is nil to choose.
+func (r *report) plan(l *lattice, rightHanded bool, scale falsecolor.Scale) image.Image {
 	const side = 720 // pixels
 	c, size := r.columns[r.shown], l.plane.Size()
-	scale := falsecolor.Linear(top)
-	if s := r.summarise(c); top == 0 {
+	if s := r.summarise(c); scale == nil {
 		scale = falsecolor.Fit(s.Least, s.Greatest)
 	}
 	across, along := size.Axis(l.across), size.Axis(l.along)
@@ -27,13 +26,15 @@ func (r *report) plan(l *lattice, rightHanded bool, top float64) image.Image {
 	}
 	caption := fmt.Sprintf("%c from %.4g at the left to %.4g; %c from %.4g at the bottom to %.4g",
 		"xyz"[l.across], l.plane.Min.Axis(l.across), l.plane.Max.Axis(l.across), "xyz"[l.along], first, last)
-	return scale.Draw(width, height, func(x, y int) float64 {
+	plan := scale.Paint(width, height, func(x, y int) float64 {
 		u, v := (float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)
 		if rowsRise {
 			v = 1 - v
 		}
 		return r.between(l, c.values, u*float64(l.columns), v*float64(l.rows))
-	}, c.title, caption)
+	})
+	falsecolor.Outline(plan)
+	return scale.Frame(plan, c.title, caption)
 }
 
 // between blends the points around a place, which is given in cells. Buried points take no part, and their cells are NaN.

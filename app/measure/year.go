@@ -5,45 +5,15 @@ import (
 	"math"
 
 	"irradia/internal/geom"
-	"irradia/internal/plumbing/parallel"
-	"irradia/internal/sampling"
 	"irradia/lights/daylight"
 	"irradia/trace/path"
 )
-
-// The sky is cut into patches of 10° by 10°, and the ground is one more.
-const (
-	patchRows, patchColumns = 9, 36
-	patchAngle              = math.Pi / 2 / patchRows
-	groundPatch             = patchRows * patchColumns
-)
-
-// patches holds a number for each patch.
-type patches [groundPatch + 1]float64
 
 // The working day, in hours, and the limits of useful daylight, in lux (Mardaljevic et al., 2012).
 const (
 	dayStarts, dayEnds     = 8, 18
 	usefulFrom, usefulUpTo = 100, 3000
 )
-
-// patchOf takes a direction with x east, y up and z north.
-func patchOf(dir geom.Vec) int {
-	if !(dir.Y > 0) {
-		return groundPatch
-	}
-	row, column := int(geom.Asin(min(dir.Y, 1))/patchAngle), int((geom.Atan2(dir.X, dir.Z)+math.Pi)/patchAngle)
-	return min(row, patchRows-1)*patchColumns + column%patchColumns
-}
-
-// patchShape returns the middle of a patch of the sky, and its solid angle.
-func patchShape(i int) (dir geom.Vec, solidAngle float64) {
-	low, high := geom.Sin(float64(i/patchColumns)*patchAngle), geom.Sin(float64(i/patchColumns+1)*patchAngle)
-	sin, cos := geom.Sincos(float64((float64(i%patchColumns)+0.5)*patchAngle) - math.Pi)
-	y := float64((low + high) / 2)
-	across := math.Sqrt(1 - geom.Square(y))
-	return geom.V(float64(across*sin), y, float64(across*cos)), float64((high - low) * patchAngle)
-}
 
 // A skyHour is the daylight of one working hour.
 type skyHour struct {
@@ -88,43 +58,23 @@ type annual struct {
 	buried                   bool
 }
 
-// coefficients are the lux at a point for each cd/m² of a patch (Tregenza and Waters, 1983).
-type coefficients struct {
-	all     patches
-	bounced patches // the part that no shadow ray finds
-}
-
-// year traces each point's paths once. Only the sun, whose shadows are sharp, costs a ray for each hour.
+// year traces the paths once. Only the sun, whose shadows are sharp, costs a ray for each point and hour.
 func (b *building) year(ctx context.Context, points []Point, hours []skyHour, paths int, target float64) ([]annual, error) {
-	results, meters := make([]annual, len(points)), make([]*path.Meter, parallel.Workers(b.threads))
-	found := make([]coefficients, len(meters))
-	for i := range meters {
-		meters[i] = path.NewMeter(b.Scene, func(e path.Escape) {
-			patch := patchOf(geom.V(e.Dir.Dot(b.compass[0]), e.Dir.Dot(b.compass[1]), e.Dir.Dot(b.compass[2])))
-			weight := e.Weight.Luminance() / float64(paths)
-			if found[i].all[patch] += weight; !e.Straight {
-				found[i].bounced[patch] += weight
+	results, groups := make([]annual, len(points)), neighbours(points)
+	return results, b.each(ctx, len(groups), func(_ int, m *path.Meter, g int) {
+		found := b.traceCoefficients(ctx, m, points, groups[g], paths)
+		for member, i := range groups[g] {
+			b.place(m, points[i])
+			for h := range hours {
+				results[i].add(b.luxAt(m, &found[member], &hours[h]), target, len(hours))
 			}
-		})
-	}
-	return results, b.visit(ctx, points, meters, func(worker, i int, seed sampling.Seed) {
-		m, c := meters[worker], &found[worker]
-		*c = coefficients{}
-		for n := 0; n < paths && (n%1024 != 0 || ctx.Err() == nil); n++ {
-			m.Sample(seed, n)
+			results[i].buried = results[i].mean == 0 && m.Enclosed()
 		}
-		for h := range hours {
-			results[i].add(b.luxAt(m, c, &hours[h]), target, len(hours))
-		}
-		results[i].buried = results[i].mean == 0 && m.Enclosed()
 	})
 }
 
 func (b *building) luxAt(m *path.Meter, c *coefficients, h *skyHour) float64 {
-	sum := float64(c.bounced[h.sunPatch] * h.sunLuminance)
-	for i := range c.all {
-		sum += float64(c.all[i] * h.luminances[i])
-	}
+	sum := c.all.dot(&h.luminances) + float64(c.bounced[h.sunPatch]*h.sunLuminance)
 	if h.direct > 0 {
 		sun := b.compass[0].Scale(h.sun.X).AddScaled(b.compass[1], h.sun.Y).AddScaled(b.compass[2], h.sun.Z)
 		sum += float64(h.direct * m.Sunlit(sun).Luminance())

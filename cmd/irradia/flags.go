@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"irradia/app/job"
+	"irradia/internal/falsecolor"
 	"irradia/internal/imageio"
 	"irradia/internal/plumbing/files"
 	"irradia/scenes/source"
@@ -285,6 +286,7 @@ func pictureOptions() options {
 			j.Output.Passes = append(j.Output.Passes, job.SplitPasses(names)...)
 			return nil
 		}),
+		scaleOption(group, "illuminance and luminance", func(j *job.Job) *falsecolor.Scale { return &j.Output.Scale }),
 		toggle(group, "pass-files", "write several passes as files, not as layers of one OpenEXR file", func(j *job.Job) *bool { return &j.Output.PassFiles }),
 	}
 }

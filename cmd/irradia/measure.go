@@ -11,6 +11,7 @@ import (
 
 	"irradia/app/job"
 	"irradia/app/measure"
+	"irradia/internal/falsecolor"
 	"irradia/internal/geom"
 )
 
@@ -92,8 +93,15 @@ func measureOptions(s *measure.Study) options {
 		noiseOption("Light", "trace paths until each point's standard error is under `PERCENT` of its light"),
 		file("Output", "output o", "write the table to `FILE`: .csv, .json, or - for standard output (default: the scene's name with .csv)", &s.Output),
 		file("Output", "plan", "draw the grid in false colour, in a .png `FILE`", &s.Plan),
-		within("Output", "scale", "end the plan's scale at this `VALUE`", 1e-9, 1e12, func(*job.Job) *float64 { return &s.Scale }),
+		scaleOption("Output", "the plan", func(*job.Job) *falsecolor.Scale { return &s.Scale }),
 	}
+}
+
+func scaleOption(group, subject string, scale func(*job.Job) *falsecolor.Scale) option {
+	return valued(group, "scale", "colour "+subject+" in ten even bands up to `TOP`, or in steps of 1, 2, 5 over LOW:HIGH", func(j *job.Job, text string) (err error) {
+		*scale(j), err = falsecolor.Parse(text)
+		return err
+	})
 }
 
 func parseGrid(text string) (*measure.Grid, error) {

@@ -66,12 +66,13 @@ type Integrator struct {
 	scene   *direct.Scene
 	workers []*worker
 
-	film   *film.Film
-	passes []trace.Pass
-	sky    SkyGatherer    // nil unless a pass tells its light from indirect light
-	probes *direct.Probes // may be nil
-	height int            // of a band
-	grid   *grid          // nil if pixels do not look at their neighbours
+	film    *film.Film
+	passes  []trace.Pass
+	sky     SkyGatherer    // nil unless a pass tells its light from indirect light
+	probes  *direct.Probes // may be nil
+	metered bool           // a pass wants the illuminance
+	height  int            // of a band
+	grid    *grid          // nil if pixels do not look at their neighbours
 
 	// These serve [AntialiasEdges], and an open shutter.
 	details     *detailMap
@@ -98,6 +99,7 @@ const (
 
 func (r *Integrator) start(f *film.Film) {
 	r.film, r.passes = f, trace.PassesOf(f)
+	r.metered = slices.Contains(r.passes, trace.PassIlluminance)
 	if r.scene.GathersSky() && r.extraPasses() > 0 {
 		r.sky, _ = r.Indirect.(SkyGatherer)
 	}

@@ -149,7 +149,11 @@ func (w *worker) finish(x, y int) {
 func (w *worker) look(c trace.CameraSample) *whitted.Sample {
 	w.place = c.Pixel
 	w.enter(&c)
-	return w.tracer.Camera(&c)
+	seen := w.tracer.Camera(&c)
+	if w.metered {
+		seen.Irradiance = w.irradiance(&c)
+	}
+	return seen
 }
 
 // trace follows a ray of the camera, ready to be compared with others.

@@ -18,21 +18,11 @@ type Meter struct {
 	speck  world.Surface
 	at     trace.Vertex
 	inside trace.MediumStack
+	escape Escape // of the path under way
 }
 
-// An Escape is a path that has left the scene.
-type Escape struct {
-	Dir      geom.Vec
-	Weight   geom.RGB // times the radiance from Dir, it is the path's irradiance
-	Straight bool     // a shadow ray would have gone the same way
-}
-
-// NewMeter returns a meter in a scene that has indirect light. Escaped, which may be nil, hears of each path that leaves it.
-func NewMeter(scene *direct.Scene, escaped func(Escape)) *Meter {
-	m := &Meter{walker: newWalker(scene)}
-	m.walker.escaped = escaped
-	return m
-}
+// NewMeter returns a meter in a scene.
+func NewMeter(scene *direct.Scene) *Meter { return &Meter{walker: newWalker(scene)} }
 
 // Place moves the meter to just in front of a point, so that one on a surface is on the side that it faces.
 func (m *Meter) Place(point, normal geom.Vec, margin float64) {
@@ -45,18 +35,35 @@ func (m *Meter) Vertex() *trace.Vertex { return &m.at }
 
 // Sample returns an unbiased estimate in W/m². The samples of one sequence are stratified.
 func (m *Meter) Sample(sequence sampling.Seed, index int) (directLight, indirectLight geom.RGB) {
-	w := m.walker
-	w.shader.Reset()
-	w.pixel, w.index, w.diffused, w.sample = sequence, uint32(index), false, trace.Sample{}
-	w.spin = sampling.Shuffled(w.index, sequence.With(spinStream)).X
-	w.vertices[0].throughput, w.vertices[0].survival = geom.Grey(1), 1
+	w := m.start(sequence, index)
 	w.at.Vertex, w.at.Out, w.at.Direct, w.at.Subsurface, w.at.Physical = m.at, m.at.Normal, &w.at.BSDF, nil, false
-	w.at.BSDF.Reset(m.at.Normal)
+	w.at.BSDF.Reset(m.at.Geometric)
 	w.at.BSDF.Add(bsdf.Lambert, geom.Grey(1), m.at.Normal)
 	path := trace.Scatter(geom.Ray{Origin: m.at.Point, Dir: m.at.Normal.Neg()}, m.inside, sequence.With(uint64(index)))
 	var sum radiance
 	w.scatter(&path, 1, true, 0, &sum)
 	return sum.seen.Scale(math.Pi), sum.bounced.Scale(math.Pi)
+}
+
+// start makes the walker ready for a path.
+func (m *Meter) start(sequence sampling.Seed, index int) *walker {
+	w := m.walker
+	w.shader.Reset()
+	w.pixel, w.index, w.diffused, w.sample = sequence, uint32(index), false, trace.Sample{}
+	w.spin = sampling.Shuffled(w.index, sequence.With(spinStream)).X
+	w.vertices[0].throughput, w.vertices[0].survival = geom.Grey(1), 1
+	return w
+}
+
+// seenBy returns an estimate of the irradiance where a camera's ray is metered. The camera is inside some media.
+func (m *Meter) seenBy(c *trace.CameraSample, inside trace.MediumStack, pixel sampling.Seed, index int) geom.RGB {
+	at, _, ok := m.walker.Metered(c)
+	if !ok {
+		return geom.RGB{}
+	}
+	m.at, m.inside = at, inside
+	straight, bounced := m.Sample(pixel.With(pathStream), index)
+	return straight.Add(bounced)
 }
 
 // Sunlit returns the share of a distant light's irradiance that arrives straight along dir, its cosine included.
@@ -81,13 +88,4 @@ func (m *Meter) Enclosed() (within bool) {
 		within = within || w.hit.Normal.Dot(ray.Dir) > 0
 	}
 	return within
-}
-
-// escape tells the meter's listener of a path that has left the scene after so many bounces, the meter's own included.
-func (w *walker) escape(path *trace.PathState, bounces int) {
-	from := &w.vertices[bounces]
-	w.escaped(Escape{
-		Dir: path.Ray.Dir, Weight: from.throughput.Mul(path.Throughput).Scale(math.Pi / from.survival),
-		Straight: bounces == 1 && (!path.Bent || !path.Reflected && !w.Scene.PathsFindCaustics()),
-	})
 }

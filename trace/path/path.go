@@ -33,7 +33,8 @@ type walker struct {
 	guides   *trace.Guides // nil unless the film wants them
 	tally    *layers.Tally // likewise
 	veiled   bool          // its guides have ended
-	escaped  func(Escape)  // nil but for a meter
+	escaped  *Escape       // nil unless a meter asks where the path leaves
+	meter    *Meter        // nil unless the film wants the illuminance
 	diffused bool          // the sample has met a diffuse surface
 	hit      world.Hit
 	at       trace.Interaction
@@ -99,6 +100,9 @@ func (w *walker) trace(x, y, index int) *trace.Sample {
 	var sum radiance
 	w.arrive(&path, found, 0, &sum)
 	w.sample.Light, w.sample.Indirect = sum.seen, sum.bounced
+	if w.meter != nil {
+		w.sample.Irradiance = w.meter.seenBy(&c, path.Inside, w.pixel, index)
+	}
 	return &w.sample
 }
 

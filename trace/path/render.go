@@ -53,6 +53,7 @@ type Integrator struct {
 	scene   *direct.Scene
 	walkers []*walker // by worker
 	started time.Time
+	metered bool         // the film wants the illuminance
 	guided  bool         // the film wants guides
 	efforts *effortMap   // nil if all pixels get the same
 	needed  float64      // the paths per pixel that the noise target seems to need
@@ -75,7 +76,7 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 	if r.done(f, from) {
 		return true, nil
 	}
-	r.guided = slices.Contains(passes, trace.PassGuideAlbedo)
+	r.guided, r.metered = slices.Contains(passes, trace.PassGuideAlbedo), slices.Contains(passes, trace.PassIlluminance)
 	if r.efforts == nil && r.Adaptive && r.Samples >= adaptFrom && r.TimeLimit == 0 {
 		if r.efforts, err = r.pilot(ctx, f.Region); err != nil {
 			return false, err
@@ -109,6 +110,9 @@ func (r *Integrator) walker(worker int) *walker {
 		w.tally, w.Witnessing = r.Layers.NewTally(w.Sampler), r.Layers != nil
 		if r.guided {
 			w.guides = new(trace.Guides)
+		}
+		if r.metered {
+			w.meter = NewMeter(r.scene)
 		}
 		r.walkers[worker] = w
 	}

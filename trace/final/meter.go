@@ -1,0 +1,25 @@
+package final
+
+import (
+	"math"
+
+	"irradia/internal/geom"
+	"irradia/trace"
+	"irradia/trace/whitted"
+)
+
+// irradiance returns all light on the surface that a ray of the camera meters, whatever that is made of.
+func (w *worker) irradiance(c *trace.CameraSample) geom.RGB {
+	at, distance, ok := w.tracer.Metered(c)
+	if !ok {
+		return geom.RGB{}
+	}
+	mean := w.tracer.Irradiance(&at, c.Seed, false)
+	if w.Indirect != nil {
+		r := whitted.Receiver{Vertex: at, Dir: at.Normal.Neg(), Weight: geom.Grey(1), Distance: distance}
+		t := w.carry(&r)
+		indirect := w.Indirect.Mean(t, &r, Pixel{At: w.place, Extra: w.extra}).Add(t.Emitted(&r.Vertex, c.Seed, false))
+		mean = mean.Add(w.scene.Habits.Tone(indirect))
+	}
+	return mean.Scale(math.Pi)
+}
