@@ -26,7 +26,7 @@ type filter struct {
 	taps      []tap // the first is the frame's main key
 	own       byTap
 	pairs     []pair
-	tolerance float64 // a relative shift of this size is as likely true change as noise
+	tolerance float64 // a relative shift of this size is noise anywhere
 }
 
 // A tap is a key that a filter reads.
@@ -199,9 +199,29 @@ func (t *filter) apply(at *trace.Vertex, first geom.RGB) geom.RGB {
 		}
 		shift, weight := mean.Mul(p.gain).Sub(own), p.weight
 		if p.changes {
-			weight = float64(weight * geom.Smoothstep(2-shift.MaxAbs()/(own.Max()*t.tolerance)))
+			weight = float64(weight * t.noiseShare(at, shift.MaxAbs()/own.Max()))
 		}
 		out = out.AddScaled(shift, weight)
 	}
 	return out
+}
+
+// noiseShare falls from 1 to 0 as a relative shift at a point outgrows what noise explains.
+// The small records in a corner have few rays, and may be further off than the rest.
+func (t *filter) noiseShare(at *trace.Vertex, shift float64) float64 {
+	const (
+		deviations = 2.5
+		most       = 3   // times the tolerance
+		certain    = 2.5 // times the noise: such a shift is true change
+	)
+	if shift <= t.tolerance {
+		return 1
+	}
+	top, point := t.taps[0].key.plan.Top, gather.PointOf(at)
+	deviation, total := 0.0, math.SmallestNonzeroFloat64
+	for i, weight := range top.Frozen.Serving(&point) {
+		deviation, total = deviation+float64(weight*top.Sites[i].Deviation), total+weight
+	}
+	noise := geom.Clamp(deviations*deviation/total, t.tolerance, most*t.tolerance)
+	return geom.Smoothstep((certain - shift/noise) / (certain - 1))
 }
