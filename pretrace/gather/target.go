@@ -115,9 +115,11 @@ func AimedShare(r *cache.Record, targets []Target) float64 {
 
 // AimsFor shares out extra rays for a record whose table has the given size.
 func AimsFor(r *cache.Record, targets []Target, rays int) (aims []Aim) {
+	// A target that is worth few rays still gets some if the table's luck in hitting it would leave a blotch.
+	const blotch = 0.01 // the variance of that luck, over the square of the mean light
 	wanted, total := wantedAims(r, targets)
 	for i := range targets {
-		if extra := wanted[i] / max(total/mostAimed, 1) * float64(rays); extra >= 2 {
+		if extra := wanted[i] / max(total/mostAimed, 1) * float64(rays); extra >= 2 || wanted[i]*targets[i].Contrast > blotch*float64(rays) {
 			aims = append(aims, Aim{&targets[i], TableNear(max(extra, 8))})
 		}
 	}
