@@ -211,7 +211,6 @@ func (t *filter) apply(at *trace.Vertex, first geom.RGB) geom.RGB {
 func (t *filter) noiseShare(at *trace.Vertex, shift float64) float64 {
 	const (
 		deviations = 2.5
-		most       = 3   // times the tolerance
 		certain    = 2.5 // times the noise: such a shift is true change
 	)
 	if shift <= t.tolerance {
@@ -222,6 +221,6 @@ func (t *filter) noiseShare(at *trace.Vertex, shift float64) float64 {
 	for i, weight := range top.Frozen.Serving(&point) {
 		deviation, total = deviation+float64(weight*top.Sites[i].Deviation), total+weight
 	}
-	noise := geom.Clamp(deviations*deviation/total, t.tolerance, most*t.tolerance)
+	noise := max(deviations*deviation/total, t.tolerance)
 	return geom.Smoothstep((certain - shift/noise) / (certain - 1))
 }

@@ -91,8 +91,7 @@ func (s *Shot) sharedKey(ctx context.Context, f *frame, run []*frame) *key {
 	for len(run) > 1 {
 		first, last := run[0].number, run[len(run)-1].number
 		if served := s.extend(ctx, run, first-filterRadius, last+filterRadius); extent(served) <= widestRun {
-			thin := len(run) < longRun && !s.breaks(ctx, first-1) && !s.breaks(ctx, last)
-			return s.key(key{frames: served, thin: thin, storable: true})
+			return s.key(key{frames: served, thin: len(run) < longRun && s.filtered(ctx, first, last), storable: true})
 		}
 		if half := len(run) / 2; f.number < run[half].number {
 			run = run[:half]
@@ -100,13 +99,13 @@ func (s *Shot) sharedKey(ctx context.Context, f *frame, run []*frame) *key {
 			run = run[half:]
 		}
 	}
-	return s.key(key{frames: run, thin: true, storable: true})
+	return s.key(key{frames: run, thin: s.filtered(ctx, f.number, f.number), storable: true})
 }
 
 // changingMix lights a frame whose scene changes. It halves the frames low to high
 // around it until the lamps drift steadily from one end to the other, or it is an end itself.
 func (s *Shot) changingMix(ctx context.Context, f *frame, low, high int) (mix, error) {
-	own := func(f *frame) *key { return s.key(key{frames: []*frame{f}, thin: true}) }
+	own := func(f *frame) *key { return s.key(key{frames: []*frame{f}, thin: s.filtered(ctx, f.number, f.number)}) }
 	for high-low > filterRadius && f.number != low && f.number != high {
 		steady, err := s.drifts(ctx, f, low, high)
 		if err != nil {
@@ -127,6 +126,11 @@ func (s *Shot) changingMix(ctx context.Context, f *frame, low, high int) (mix, e
 		}
 	}
 	return mix{{own(f), 1}}, nil
+}
+
+// filtered reports whether the filter reaches beyond some frames on both sides. A frame at a break is left as its key has it.
+func (s *Shot) filtered(ctx context.Context, first, last int) bool {
+	return !s.breaks(ctx, first-1) && !s.breaks(ctx, last)
 }
 
 // breaks reports whether the filter must not pass from frame n to the next: the shot
