@@ -23,8 +23,9 @@ type Batch struct {
 
 // A turn is a ray's place in a queue.
 type turn struct {
-	next ref
-	walk uint32 // in bytes from the first
+	next    ref
+	walk    uint32  // in bytes from the first
+	address uintptr // of next
 }
 
 // A walk is a query, and what a lone ray keeps in registers and locals. Its addresses are written

@@ -78,7 +78,6 @@ type node struct {
 const (
 	blockerShift = 24
 	countShift   = 28
-	sideBytes    = 4 * width
 )
 
 // A solid holds the columns of the map into the unit cube or ball, each with its z twice.

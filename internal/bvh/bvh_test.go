@@ -227,7 +227,9 @@ func TestAssemblyGivesThePortableBits(t *testing.T) {
 		got := j.search(tree, r, q, 3)
 		simd.AVX2 = false
 		want := j.search(tree, r, q, 3)
-		if got.view.nearOrigin[3], got.view.farOrigin[3], got.view.scale[3], got.view.nearSide[3] = 0, 0, 0, 0; !reflect.DeepEqual(got, want) {
+		v := &got.view // whose fourth entries only assembly writes
+		v.nearOrigin[3], v.farOrigin[3], v.scale[3], v.nearSide[3], v.axes[3], v.origin[3], v.shear[3] = 0, 0, 0, 0, 0, 0, 0
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("assembly: %+v\nportable: %+v", got, want)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 // entries are there for vector stores.
 type view struct {
 	nearOrigin, farOrigin, scale [4]float32 // t = (origin - side) · scale
-	nearSide                     [4]uint32  // bytes from an axis's low side to its near one
+	nearSide                     [4]uint32  // 0 if an axis's low side is the near one, else width
 	orderShift                   uint32     // to the bits of node.order that apply
 
-	axes          [3]int // the ray's main axis comes last
-	origin, shear [3]float64
+	axes          [4]uint32 // the ray's main axis comes third
+	origin, shear [4]float64
 }
 
 // prepare fits the ray, as it lies in the space of t, to t. It reports false if the ray is empty or not finite.
@@ -41,7 +41,7 @@ func (v *view) prepareSlab(axis int, origin, dir float64) uint32 {
 	pad := math.Float64frombits(math.Float64bits(origin*padding)&^(1<<63) | sign)
 	v.nearOrigin[axis], v.farOrigin[axis] = float32(origin+pad), float32(origin-pad)
 	v.scale[axis] = -1 / float32(dir+math.Float64frombits(leastBits|sign))
-	v.nearSide[axis] = uint32(sign>>63) * sideBytes
+	v.nearSide[axis] = uint32(sign>>63) * width
 	return uint32(sign >> 63)
 }
 
@@ -55,7 +55,7 @@ func (v *view) prepareShear(o, d geom.Vec) {
 	j := (3 - i - k) & 3
 	origin, dir := [4]float64{o.X, o.Y, o.Z}, [4]float64{d.X, d.Y, d.Z}
 	inverse := 1 / dir[k]
-	v.axes[0], v.axes[1], v.axes[2] = int(i), int(j), int(k)
+	v.axes[0], v.axes[1], v.axes[2] = uint32(i), uint32(j), uint32(k)
 	v.origin[0], v.origin[1], v.origin[2] = origin[i], origin[j], origin[k]
 	v.shear[0], v.shear[1], v.shear[2] = dir[i]*inverse, dir[j]*inverse, inverse
 }

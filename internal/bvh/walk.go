@@ -51,7 +51,7 @@ func (t *Tree) advance(q *Query, stack []uint32) ref {
 // push stacks the children that the ray meets, the nearest on top.
 func (n *node) push(q *Query, refs, entries []uint32) {
 	v := &q.view
-	x, y, z := v.nearSide[0]/sideBytes&1, v.nearSide[1]/sideBytes&1, v.nearSide[2]/sideBytes&1
+	x, y, z := v.nearSide[0]/width&1, v.nearSide[1]/width&1, v.nearSide[2]/width&1
 	nearX, nearY, nearZ := &n.sides[x], &n.sides[2+y], &n.sides[4+z]
 	farX, farY, farZ := &n.sides[1-x], &n.sides[3-y], &n.sides[5-z]
 	tMin, limit := float32(q.tMin), float32(q.Limit)

@@ -3,6 +3,96 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+DATA slotBits<>+0(SB)/4, $0x00000007
+DATA slotBits<>+4(SB)/4, $0x00000007
+DATA slotBits<>+8(SB)/4, $0x00000007
+DATA slotBits<>+12(SB)/4, $0x00000007
+DATA slotBits<>+16(SB)/4, $0x00000007
+DATA slotBits<>+20(SB)/4, $0x00000007
+DATA slotBits<>+24(SB)/4, $0x00000007
+DATA slotBits<>+28(SB)/4, $0x00000007
+DATA slotBits<>+32(SB)/4, $0x00000007
+DATA slotBits<>+36(SB)/4, $0x00000007
+DATA slotBits<>+40(SB)/4, $0x00000007
+DATA slotBits<>+44(SB)/4, $0x00000007
+DATA slotBits<>+48(SB)/4, $0x00000007
+DATA slotBits<>+52(SB)/4, $0x00000007
+DATA slotBits<>+56(SB)/4, $0x00000007
+DATA slotBits<>+60(SB)/4, $0x00000007
+GLOBL slotBits<>(SB), RODATA|NOPTR, $64
+
+DATA farSides<>+0(SB)/4, $0x00000000
+DATA farSides<>+4(SB)/4, $0x00000000
+DATA farSides<>+8(SB)/4, $0x00000000
+DATA farSides<>+12(SB)/4, $0x00000000
+DATA farSides<>+16(SB)/4, $0x00000000
+DATA farSides<>+20(SB)/4, $0x00000000
+DATA farSides<>+24(SB)/4, $0x00000000
+DATA farSides<>+28(SB)/4, $0x00000000
+DATA farSides<>+32(SB)/4, $0x00000008
+DATA farSides<>+36(SB)/4, $0x00000008
+DATA farSides<>+40(SB)/4, $0x00000008
+DATA farSides<>+44(SB)/4, $0x00000008
+DATA farSides<>+48(SB)/4, $0x00000008
+DATA farSides<>+52(SB)/4, $0x00000008
+DATA farSides<>+56(SB)/4, $0x00000008
+DATA farSides<>+60(SB)/4, $0x00000008
+GLOBL farSides<>(SB), RODATA|NOPTR, $64
+
+DATA originsX<>+0(SB)/4, $0x00000000
+DATA originsX<>+4(SB)/4, $0x00000000
+DATA originsX<>+8(SB)/4, $0x00000000
+DATA originsX<>+12(SB)/4, $0x00000000
+DATA originsX<>+16(SB)/4, $0x00000000
+DATA originsX<>+20(SB)/4, $0x00000000
+DATA originsX<>+24(SB)/4, $0x00000000
+DATA originsX<>+28(SB)/4, $0x00000000
+DATA originsX<>+32(SB)/4, $0x00000004
+DATA originsX<>+36(SB)/4, $0x00000004
+DATA originsX<>+40(SB)/4, $0x00000004
+DATA originsX<>+44(SB)/4, $0x00000004
+DATA originsX<>+48(SB)/4, $0x00000004
+DATA originsX<>+52(SB)/4, $0x00000004
+DATA originsX<>+56(SB)/4, $0x00000004
+DATA originsX<>+60(SB)/4, $0x00000004
+GLOBL originsX<>(SB), RODATA|NOPTR, $64
+
+DATA originsY<>+0(SB)/4, $0x00000001
+DATA originsY<>+4(SB)/4, $0x00000001
+DATA originsY<>+8(SB)/4, $0x00000001
+DATA originsY<>+12(SB)/4, $0x00000001
+DATA originsY<>+16(SB)/4, $0x00000001
+DATA originsY<>+20(SB)/4, $0x00000001
+DATA originsY<>+24(SB)/4, $0x00000001
+DATA originsY<>+28(SB)/4, $0x00000001
+DATA originsY<>+32(SB)/4, $0x00000005
+DATA originsY<>+36(SB)/4, $0x00000005
+DATA originsY<>+40(SB)/4, $0x00000005
+DATA originsY<>+44(SB)/4, $0x00000005
+DATA originsY<>+48(SB)/4, $0x00000005
+DATA originsY<>+52(SB)/4, $0x00000005
+DATA originsY<>+56(SB)/4, $0x00000005
+DATA originsY<>+60(SB)/4, $0x00000005
+GLOBL originsY<>(SB), RODATA|NOPTR, $64
+
+DATA originsZ<>+0(SB)/4, $0x00000002
+DATA originsZ<>+4(SB)/4, $0x00000002
+DATA originsZ<>+8(SB)/4, $0x00000002
+DATA originsZ<>+12(SB)/4, $0x00000002
+DATA originsZ<>+16(SB)/4, $0x00000002
+DATA originsZ<>+20(SB)/4, $0x00000002
+DATA originsZ<>+24(SB)/4, $0x00000002
+DATA originsZ<>+28(SB)/4, $0x00000002
+DATA originsZ<>+32(SB)/4, $0x00000006
+DATA originsZ<>+36(SB)/4, $0x00000006
+DATA originsZ<>+40(SB)/4, $0x00000006
+DATA originsZ<>+44(SB)/4, $0x00000006
+DATA originsZ<>+48(SB)/4, $0x00000006
+DATA originsZ<>+52(SB)/4, $0x00000006
+DATA originsZ<>+56(SB)/4, $0x00000006
+DATA originsZ<>+60(SB)/4, $0x00000006
+GLOBL originsZ<>(SB), RODATA|NOPTR, $64
+
 DATA one<>+0(SB)/8, $0x3ff0000000000000
 DATA one<>+8(SB)/8, $0x3ff0000000000000
 DATA one<>+16(SB)/8, $0x3ff0000000000000
@@ -327,9 +417,77 @@ DATA minusOnes32<>+16(SB)/8, $0xbf800000bf800000
 DATA minusOnes32<>+24(SB)/8, $0xbf800000bf800000
 GLOBL minusOnes32<>(SB), RODATA|NOPTR, $32
 
+DATA sizeBits<>+0(SB)/8, $0x7ffffffffffffffc
+DATA sizeBits<>+8(SB)/8, $0x7ffffffffffffffc
+DATA sizeBits<>+16(SB)/8, $0x7ffffffffffffffc
+DATA sizeBits<>+24(SB)/8, $0x7ffffffffffffffc
+GLOBL sizeBits<>(SB), RODATA|NOPTR, $32
+
+DATA axisNumbers<>+0(SB)/4, $0x00000000
+DATA axisNumbers<>+4(SB)/4, $0x00000000
+DATA axisNumbers<>+8(SB)/4, $0x00000001
+DATA axisNumbers<>+12(SB)/4, $0x00000000
+DATA axisNumbers<>+16(SB)/4, $0x00000002
+DATA axisNumbers<>+20(SB)/4, $0x00000000
+DATA axisNumbers<>+24(SB)/4, $0x00000002
+DATA axisNumbers<>+28(SB)/4, $0x00000000
+GLOBL axisNumbers<>(SB), RODATA|NOPTR, $32
+
+DATA axisOrders<>+0(SB)/4, $0x00000001
+DATA axisOrders<>+4(SB)/4, $0x00000002
+DATA axisOrders<>+8(SB)/4, $0x00000000
+DATA axisOrders<>+12(SB)/4, $0x00000000
+DATA axisOrders<>+16(SB)/4, $0x00000000
+DATA axisOrders<>+20(SB)/4, $0x00000000
+DATA axisOrders<>+24(SB)/4, $0x00000000
+DATA axisOrders<>+28(SB)/4, $0x00000000
+DATA axisOrders<>+32(SB)/4, $0x00000002
+DATA axisOrders<>+36(SB)/4, $0x00000000
+DATA axisOrders<>+40(SB)/4, $0x00000001
+DATA axisOrders<>+44(SB)/4, $0x00000001
+DATA axisOrders<>+48(SB)/4, $0x00000000
+DATA axisOrders<>+52(SB)/4, $0x00000000
+DATA axisOrders<>+56(SB)/4, $0x00000000
+DATA axisOrders<>+60(SB)/4, $0x00000000
+DATA axisOrders<>+64(SB)/4, $0x00000000
+DATA axisOrders<>+68(SB)/4, $0x00000001
+DATA axisOrders<>+72(SB)/4, $0x00000002
+DATA axisOrders<>+76(SB)/4, $0x00000002
+DATA axisOrders<>+80(SB)/4, $0x00000000
+DATA axisOrders<>+84(SB)/4, $0x00000000
+DATA axisOrders<>+88(SB)/4, $0x00000000
+DATA axisOrders<>+92(SB)/4, $0x00000000
+GLOBL axisOrders<>(SB), RODATA|NOPTR, $96
+
+DATA axisShuffles<>+0(SB)/4, $0x00000002
+DATA axisShuffles<>+4(SB)/4, $0x00000003
+DATA axisShuffles<>+8(SB)/4, $0x00000004
+DATA axisShuffles<>+12(SB)/4, $0x00000005
+DATA axisShuffles<>+16(SB)/4, $0x00000000
+DATA axisShuffles<>+20(SB)/4, $0x00000001
+DATA axisShuffles<>+24(SB)/4, $0x00000000
+DATA axisShuffles<>+28(SB)/4, $0x00000001
+DATA axisShuffles<>+32(SB)/4, $0x00000004
+DATA axisShuffles<>+36(SB)/4, $0x00000005
+DATA axisShuffles<>+40(SB)/4, $0x00000000
+DATA axisShuffles<>+44(SB)/4, $0x00000001
+DATA axisShuffles<>+48(SB)/4, $0x00000002
+DATA axisShuffles<>+52(SB)/4, $0x00000003
+DATA axisShuffles<>+56(SB)/4, $0x00000002
+DATA axisShuffles<>+60(SB)/4, $0x00000003
+DATA axisShuffles<>+64(SB)/4, $0x00000000
+DATA axisShuffles<>+68(SB)/4, $0x00000001
+DATA axisShuffles<>+72(SB)/4, $0x00000002
+DATA axisShuffles<>+76(SB)/4, $0x00000003
+DATA axisShuffles<>+80(SB)/4, $0x00000004
+DATA axisShuffles<>+84(SB)/4, $0x00000005
+DATA axisShuffles<>+88(SB)/4, $0x00000004
+DATA axisShuffles<>+92(SB)/4, $0x00000005
+GLOBL axisShuffles<>(SB), RODATA|NOPTR, $96
+
 // func advanceAVX2(t *byte, q *byte, stack []uint32) uint32
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·advanceAVX2(SB), $1736-44
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·advanceAVX2(SB), $1680-44
 	MOVQ         q+8(FP), AX
 	MOVQ         stack_base+16(FP), CX
 	MOVQ         stack_len+24(FP), DX
@@ -361,41 +519,37 @@ TEXT ·advanceAVX2(SB), $1736-44
 	ADDQ         $0x04, CX
 	XORL         BX, BX
 	MOVQ         t+0(FP), SI
-	VBROADCASTSD Tree_center+16(SI), Y2
-	VBROADCASTSD Tree_center+0(SI), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(SI), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD Query_tMin+0(AX), Y4
-	VBROADCASTSD Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(SI), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD Query_tMin+0(AX), Y5
+	VBROADCASTSD Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, Query_view+view_nearSide+0(AX)
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, Query_view+view_nearSide+0(AX)
 	VMOVMSKPD    Y1, DI
 	ANDL         $0x07, DI
 	IMUL3L       $0x03, DI, DI
@@ -406,43 +560,29 @@ TEXT ·advanceAVX2(SB), $1736-44
 	MOVQ         Tree_packets+8(SI), DI
 	ADDQ         Tree_wides+8(SI), DI
 	JZ           prepared
-	MOVQ         $0x7ffffffffffffffc, SI
-	MOVQ         SI, R8
-	ANDQ         Query_Dir+0(AX), R8
-	MOVQ         SI, DI
-	ANDQ         Query_Dir+8(AX), DI
-	ORQ          $0x01, DI
-	CMPQ         DI, R8
-	CMOVQHI      DI, R8
-	MOVQ         SI, DI
-	ANDQ         Query_Dir+16(AX), DI
-	ORQ          $0x02, DI
-	CMPQ         DI, R8
-	CMOVQHI      DI, R8
-	ANDQ         $0x03, R8
-	LEAQ         (R8)(R8*1), SI
-	MOVQ         $0x00000009, DI
-	SHRXQ        SI, DI, DI
-	ANDQ         $0x03, DI
-	MOVQ         DI, SI
-	XORQ         R8, SI
-	XORQ         $0x03, SI
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       Query_Dir+0(AX)(R8*8), X0, X0
-	VMOVSD       X0, Query_view+view_shear+16(AX)
-	MOVQ         DI, Query_view+view_axes+0(AX)
-	VMOVSD       Query_Origin+0(AX)(DI*8), X1
-	VMOVSD       X1, Query_view+view_origin+0(AX)
-	VMULSD       Query_Dir+0(AX)(DI*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+0(AX)
-	MOVQ         SI, Query_view+view_axes+8(AX)
-	VMOVSD       Query_Origin+0(AX)(SI*8), X1
-	VMOVSD       X1, Query_view+view_origin+8(AX)
-	VMULSD       Query_Dir+0(AX)(SI*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+8(AX)
-	MOVQ         R8, Query_view+view_axes+16(AX)
-	VMOVSD       Query_Origin+0(AX)(R8*8), X1
-	VMOVSD       X1, Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, SI
+	ANDL         $0x03, SI
+	SHLL         $0x05, SI
+	LEAQ         axisOrders<>+0(SB), DI
+	VMOVUPS      (DI)(SI*1), Y2
+	VMOVUPS      X2, Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), DI
+	VMOVUPS      (DI)(SI*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, Query_view+view_shear+0(AX)
 
 prepared:
 enter:
@@ -453,19 +593,19 @@ enter:
 	VBROADCASTSS Query_view+view_scale+0(AX), Y2
 	MOVL         Query_view+view_nearSide+0(AX), DI
 	MOVL         DI, R8
-	XORL         $0x20, R8
+	XORL         $0x08, R8
 	VBROADCASTSS Query_view+view_nearOrigin+4(AX), Y3
 	VBROADCASTSS Query_view+view_farOrigin+4(AX), Y4
 	VBROADCASTSS Query_view+view_scale+4(AX), Y5
 	MOVL         Query_view+view_nearSide+4(AX), R9
 	MOVL         R9, R10
-	XORL         $0x20, R10
+	XORL         $0x08, R10
 	VBROADCASTSS Query_view+view_nearOrigin+8(AX), Y6
 	VBROADCASTSS Query_view+view_farOrigin+8(AX), Y7
 	VBROADCASTSS Query_view+view_scale+8(AX), Y8
 	MOVL         Query_view+view_nearSide+8(AX), R11
 	MOVL         R11, R12
-	XORL         $0x20, R12
+	XORL         $0x08, R12
 	VBROADCASTSS (SP), Y9
 	VBROADCASTSS 4(SP), Y10
 
@@ -474,21 +614,21 @@ node:
 	JHI          full
 	SHLQ         $0x04, BX
 	ADDQ         SI, BX
-	VSUBPS       (BX)(DI*1), Y0, Y11
+	VSUBPS       (BX)(DI*4), Y0, Y11
 	VMULPS       Y2, Y11, Y11
-	VSUBPS       64(BX)(R9*1), Y3, Y12
+	VSUBPS       64(BX)(R9*4), Y3, Y12
 	VMULPS       Y5, Y12, Y12
 	VMAXPS       Y11, Y12, Y11
-	VSUBPS       128(BX)(R11*1), Y6, Y12
+	VSUBPS       128(BX)(R11*4), Y6, Y12
 	VMULPS       Y8, Y12, Y12
 	VMAXPS       Y9, Y12, Y12
 	VMAXPS       Y11, Y12, Y11
-	VSUBPS       (BX)(R8*1), Y1, Y12
+	VSUBPS       (BX)(R8*4), Y1, Y12
 	VMULPS       Y2, Y12, Y12
-	VSUBPS       64(BX)(R10*1), Y4, Y13
+	VSUBPS       64(BX)(R10*4), Y4, Y13
 	VMULPS       Y5, Y13, Y13
 	VMINPS       Y12, Y13, Y12
-	VSUBPS       128(BX)(R12*1), Y7, Y13
+	VSUBPS       128(BX)(R12*4), Y7, Y13
 	VMULPS       Y8, Y13, Y13
 	VMINPS       Y10, Y13, Y13
 	VMINPS       Y12, Y13, Y12
@@ -801,11 +941,11 @@ packet:
 	MOVQ         Tree_packets+0(DI), DI
 	ADDQ         DI, SI
 	VBROADCASTSD Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000030, Query_view+view_axes+0(AX), DI
+	IMUL3L       $0x00000030, Query_view+view_axes+0(AX), DI
 	VBROADCASTSD Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000030, Query_view+view_axes+8(AX), R8
+	IMUL3L       $0x00000030, Query_view+view_axes+4(AX), R8
 	VBROADCASTSD Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000030, Query_view+view_axes+16(AX), R9
+	IMUL3L       $0x00000030, Query_view+view_axes+8(AX), R9
 	VBROADCASTSD Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD Query_view+view_shear+8(AX), Y4
 	VCVTPS2PD    (SI)(R9*1), Y5
@@ -935,11 +1075,11 @@ wide:
 	MOVQ         Tree_wides+0(DI), DI
 	ADDQ         DI, SI
 	VBROADCASTSD Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000060, Query_view+view_axes+0(AX), DI
+	IMUL3L       $0x00000060, Query_view+view_axes+0(AX), DI
 	VBROADCASTSD Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000060, Query_view+view_axes+8(AX), R8
+	IMUL3L       $0x00000060, Query_view+view_axes+4(AX), R8
 	VBROADCASTSD Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000060, Query_view+view_axes+16(AX), R9
+	IMUL3L       $0x00000060, Query_view+view_axes+8(AX), R9
 	VBROADCASTSD Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD Query_view+view_shear+8(AX), Y4
 	VMOVUPD      (SI)(R9*1), Y5
@@ -1081,11 +1221,7 @@ instance:
 	MOVQ         instance_tree+0(SI), BX
 	MOVQ         BX, 304(SP)
 	MOVQ         instance_toLocal+0(SI), BX
-	VBROADCASTSD 88(BX), Y0
-	VBROADCASTSD 72(BX), Y1
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD 80(BX), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
+	VPERMPD      $0xf9, 64(BX), Y0
 	VBROADCASTSD Query_Origin+0(AX), Y1
 	VMULPD       (BX), Y1, Y1
 	VBROADCASTSD Query_Origin+8(AX), Y2
@@ -1105,62 +1241,56 @@ instance:
 	VMULPD       48(BX), Y2, Y2
 	VADDPD       Y1, Y2, Y1
 	VPERMPD      $0xa4, Y1, Y1
-	VMOVUPD      Y0, 328(SP)
-	VMOVUPD      Y1, 360(SP)
 	VMOVUPD      Query_view+0(AX), Y2
-	VMOVUPD      Y2, 392(SP)
+	VMOVUPD      Y2, 328(SP)
 	VMOVUPD      Query_view+32(AX), Y2
-	VMOVUPD      Y2, 424(SP)
+	VMOVUPD      Y2, 360(SP)
 	VMOVUPD      Query_view+64(AX), Y2
-	VMOVUPD      Y2, 456(SP)
+	VMOVUPD      Y2, 392(SP)
 	VMOVUPD      Query_view+96(AX), Y2
-	VMOVUPD      Y2, 488(SP)
-	VMOVUPD      Query_view+112(AX), Y2
-	VMOVUPD      Y2, 504(SP)
-	MOVQ         CX, 536(SP)
-	MOVQ         DX, 544(SP)
-	LEAQ         552(SP), CX
+	VMOVUPD      Y2, 424(SP)
+	VMOVUPD      Query_view+120(AX), Y2
+	VMOVUPD      Y2, 448(SP)
+	MOVQ         CX, 480(SP)
+	MOVQ         DX, 488(SP)
+	LEAQ         496(SP), CX
 	MOVQ         $0x00000200, DX
 	MOVL         $0xffffffff, (CX)
 	MOVL         $0xff800000, (CX)(DX*1)
 	ADDQ         $0x04, CX
 	XORL         BX, BX
 	MOVQ         304(SP), SI
-	VBROADCASTSD Tree_center+16(SI), Y2
-	VBROADCASTSD Tree_center+0(SI), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(SI), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD Query_tMin+0(AX), Y4
-	VBROADCASTSD Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(SI), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD Query_tMin+0(AX), Y5
+	VBROADCASTSD Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          inner_done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, Query_view+view_nearSide+0(AX)
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, Query_view+view_nearSide+0(AX)
 	VMOVMSKPD    Y1, DI
 	ANDL         $0x07, DI
 	IMUL3L       $0x03, DI, DI
@@ -1171,43 +1301,29 @@ instance:
 	MOVQ         Tree_packets+8(SI), DI
 	ADDQ         Tree_wides+8(SI), DI
 	JZ           inner_prepared
-	MOVQ         $0x7ffffffffffffffc, SI
-	MOVQ         SI, R8
-	ANDQ         360(SP), R8
-	MOVQ         SI, DI
-	ANDQ         368(SP), DI
-	ORQ          $0x01, DI
-	CMPQ         DI, R8
-	CMOVQHI      DI, R8
-	MOVQ         SI, DI
-	ANDQ         376(SP), DI
-	ORQ          $0x02, DI
-	CMPQ         DI, R8
-	CMOVQHI      DI, R8
-	ANDQ         $0x03, R8
-	LEAQ         (R8)(R8*1), SI
-	MOVQ         $0x00000009, DI
-	SHRXQ        SI, DI, DI
-	ANDQ         $0x03, DI
-	MOVQ         DI, SI
-	XORQ         R8, SI
-	XORQ         $0x03, SI
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       360(SP)(R8*8), X0, X0
-	VMOVSD       X0, Query_view+view_shear+16(AX)
-	MOVQ         DI, Query_view+view_axes+0(AX)
-	VMOVSD       328(SP)(DI*8), X1
-	VMOVSD       X1, Query_view+view_origin+0(AX)
-	VMULSD       360(SP)(DI*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+0(AX)
-	MOVQ         SI, Query_view+view_axes+8(AX)
-	VMOVSD       328(SP)(SI*8), X1
-	VMOVSD       X1, Query_view+view_origin+8(AX)
-	VMULSD       360(SP)(SI*8), X0, X1
-	VMOVSD       X1, Query_view+view_shear+8(AX)
-	MOVQ         R8, Query_view+view_axes+16(AX)
-	VMOVSD       328(SP)(R8*8), X1
-	VMOVSD       X1, Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, SI
+	ANDL         $0x03, SI
+	SHLL         $0x05, SI
+	LEAQ         axisOrders<>+0(SB), DI
+	VMOVUPS      (DI)(SI*1), Y2
+	VMOVUPS      X2, Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), DI
+	VMOVUPS      (DI)(SI*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, Query_view+view_shear+0(AX)
 
 inner_prepared:
 inner_enter:
@@ -1218,40 +1334,40 @@ inner_enter:
 	VBROADCASTSS Query_view+view_scale+0(AX), Y2
 	MOVL         Query_view+view_nearSide+0(AX), DI
 	MOVL         DI, R8
-	XORL         $0x20, R8
+	XORL         $0x08, R8
 	VBROADCASTSS Query_view+view_nearOrigin+4(AX), Y3
 	VBROADCASTSS Query_view+view_farOrigin+4(AX), Y4
 	VBROADCASTSS Query_view+view_scale+4(AX), Y5
 	MOVL         Query_view+view_nearSide+4(AX), R9
 	MOVL         R9, R10
-	XORL         $0x20, R10
+	XORL         $0x08, R10
 	VBROADCASTSS Query_view+view_nearOrigin+8(AX), Y6
 	VBROADCASTSS Query_view+view_farOrigin+8(AX), Y7
 	VBROADCASTSS Query_view+view_scale+8(AX), Y8
 	MOVL         Query_view+view_nearSide+8(AX), R11
 	MOVL         R11, R12
-	XORL         $0x20, R12
+	XORL         $0x08, R12
 	VBROADCASTSS (SP), Y9
 	VBROADCASTSS 4(SP), Y10
 
 inner_node:
 	SHLQ         $0x04, BX
 	ADDQ         SI, BX
-	VSUBPS       (BX)(DI*1), Y0, Y11
+	VSUBPS       (BX)(DI*4), Y0, Y11
 	VMULPS       Y2, Y11, Y11
-	VSUBPS       64(BX)(R9*1), Y3, Y12
+	VSUBPS       64(BX)(R9*4), Y3, Y12
 	VMULPS       Y5, Y12, Y12
 	VMAXPS       Y11, Y12, Y11
-	VSUBPS       128(BX)(R11*1), Y6, Y12
+	VSUBPS       128(BX)(R11*4), Y6, Y12
 	VMULPS       Y8, Y12, Y12
 	VMAXPS       Y9, Y12, Y12
 	VMAXPS       Y11, Y12, Y11
-	VSUBPS       (BX)(R8*1), Y1, Y12
+	VSUBPS       (BX)(R8*4), Y1, Y12
 	VMULPS       Y2, Y12, Y12
-	VSUBPS       64(BX)(R10*1), Y4, Y13
+	VSUBPS       64(BX)(R10*4), Y4, Y13
 	VMULPS       Y5, Y13, Y13
 	VMINPS       Y12, Y13, Y12
-	VSUBPS       128(BX)(R12*1), Y7, Y13
+	VSUBPS       128(BX)(R12*4), Y7, Y13
 	VMULPS       Y8, Y13, Y13
 	VMINPS       Y10, Y13, Y13
 	VMINPS       Y12, Y13, Y12
@@ -1264,9 +1380,9 @@ inner_node:
 	TESTL        R13, R13
 	JZ           inner_pop
 	VPERMD       node_children+0(BX), Y13, Y12
-	VMOVDQU      Y12, 1576(SP)
+	VMOVDQU      Y12, 1520(SP)
 	BSRL         R13, BX
-	MOVL         1576(SP)(BX*4), BX
+	MOVL         1520(SP)(BX*4), BX
 	LEAQ         compactions<>+0(SB), R14
 	VPMOVZXBD    (R14)(R13*8), Y14
 	VPERMD       Y12, Y14, Y12
@@ -1318,11 +1434,11 @@ inner_leaf:
 	MOVQ         Tree_packets+0(DI), DI
 	ADDQ         DI, SI
 	VBROADCASTSD Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000030, Query_view+view_axes+0(AX), DI
+	IMUL3L       $0x00000030, Query_view+view_axes+0(AX), DI
 	VBROADCASTSD Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000030, Query_view+view_axes+8(AX), R8
+	IMUL3L       $0x00000030, Query_view+view_axes+4(AX), R8
 	VBROADCASTSD Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000030, Query_view+view_axes+16(AX), R9
+	IMUL3L       $0x00000030, Query_view+view_axes+8(AX), R9
 	VBROADCASTSD Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD Query_view+view_shear+8(AX), Y4
 	VCVTPS2PD    (SI)(R9*1), Y5
@@ -1383,10 +1499,10 @@ inner_leaf:
 	VBROADCASTSD Query_view+view_shear+16(AX), Y3
 	VMULPD       Y2, Y3, Y2
 	VDIVPD       Y6, Y2, Y2
-	VMOVUPD      Y0, 1608(SP)
-	VMOVUPD      Y1, 1640(SP)
-	VMOVUPD      Y6, 1672(SP)
-	VMOVUPD      Y2, 1704(SP)
+	VMOVUPD      Y0, 1552(SP)
+	VMOVUPD      Y1, 1584(SP)
+	VMOVUPD      Y6, 1616(SP)
+	VMOVUPD      Y2, 1648(SP)
 	VBROADCASTSD Query_tMin+0(AX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y0
 	VANDPD       Y4, Y0, Y0
@@ -1396,7 +1512,7 @@ inner_packets_lane:
 	TZCNTL   DI, R8
 	JCS      inner_resume
 	BLSRL    DI, DI
-	VMOVSD   1704(SP)(R8*8), X0
+	VMOVSD   1648(SP)(R8*8), X0
 	VUCOMISD Query_Limit+0(AX), X0
 	JCC      inner_packets_lane
 	MOVL     144(SI)(R8*4), R9
@@ -1439,11 +1555,11 @@ inner_packets_lane_accept:
 	MOVL      312(SP), R10
 	MOVL      R10, Query_within+0(AX)
 	MOVQ      R8, Query_lane+0(AX)
-	VMOVSD    1608(SP)(R8*8), X0
+	VMOVSD    1552(SP)(R8*8), X0
 	VMOVSD    X0, Query_weights+0(AX)
-	VMOVSD    1640(SP)(R8*8), X0
+	VMOVSD    1584(SP)(R8*8), X0
 	VMOVSD    X0, Query_weights+8(AX)
-	VMOVSD    1672(SP)(R8*8), X0
+	VMOVSD    1616(SP)(R8*8), X0
 	VMOVSD    X0, Query_weights+16(AX)
 	JMP       inner_packets_lane
 
@@ -1451,42 +1567,40 @@ inner_blocked:
 	MOVB $0x01, Query_Blocked+0(AX)
 
 inner_done:
-	VMOVUPD 392(SP), Y0
+	VMOVUPD 328(SP), Y0
 	VMOVUPD Y0, Query_view+0(AX)
-	VMOVUPD 424(SP), Y0
+	VMOVUPD 360(SP), Y0
 	VMOVUPD Y0, Query_view+32(AX)
-	VMOVUPD 456(SP), Y0
+	VMOVUPD 392(SP), Y0
 	VMOVUPD Y0, Query_view+64(AX)
-	VMOVUPD 488(SP), Y0
+	VMOVUPD 424(SP), Y0
 	VMOVUPD Y0, Query_view+96(AX)
-	VMOVUPD 504(SP), Y0
-	VMOVUPD Y0, Query_view+112(AX)
-	MOVQ    536(SP), CX
-	MOVQ    544(SP), DX
+	VMOVUPD 448(SP), Y0
+	VMOVUPD Y0, Query_view+120(AX)
+	MOVQ    480(SP), CX
+	MOVQ    488(SP), DX
 	CMPB    Query_Blocked+0(AX), $0x00
 	JEQ     resume
 	JMP     done
 
 // func advanceAllAVX2(t *byte, b *byte, half int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·advanceAllAVX2(SB), $152-24
+TEXT ·advanceAllAVX2(SB), $8-24
 	MOVQ b+8(FP), SI
 	MOVQ half+16(FP), DX
 
 round:
 	MOVB $0x00, (SP)
-	MOVQ Batch_ends+56(SI), DI
-	CMPQ DI, $0x00001c00
+	MOVQ Batch_ends+56(SI), R8
+	CMPQ R8, $0x00003800
 	JEQ  outside_served
-	MOVQ DI, 8(SP)
-	MOVL $0x00001c00, DI
-	MOVQ DI, Batch_ends+56(SI)
+	MOVQ $0x00003800, Batch_ends+56(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00003800, DI
 
-outside_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+outside_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
 	MOVQ         t+0(FP), BX
 	MOVQ         BX, walk_tree+0(AX)
@@ -1497,258 +1611,222 @@ outside_turn:
 	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVSS       X0, walk_bounds+4(AX)
-	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y0
-	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
-	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y1
-	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y2
-	VBLENDPD     $0x01, Y2, Y1, Y1
-	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
-	VBLENDPD     $0x02, Y2, Y1, Y1
+	VPERMPD      $0xa4, walk_Query+Query_Origin+0(AX), Y0
+	VPERMPD      $0xa4, walk_Query+Query_Dir+0(AX), Y1
 	MOVQ         walk_tree+0(AX), BX
-	VBROADCASTSD Tree_center+16(BX), Y2
-	VBROADCASTSD Tree_center+0(BX), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(BX), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
-	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(BX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          outside_done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
-	VMOVMSKPD    Y1, R8
-	ANDL         $0x07, R8
-	IMUL3L       $0x03, R8, R8
-	MOVL         $0x00000018, R9
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R9
+	ANDL         $0x07, R9
+	IMUL3L       $0x03, R9, R9
+	MOVL         $0x00000018, R10
 	CMPB         walk_Query+Query_Any+0(AX), $0x00
-	CMOVLNE      R9, R8
-	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
-	MOVQ         Tree_packets+8(BX), R8
-	ADDQ         Tree_wides+8(BX), R8
+	CMOVLNE      R10, R9
+	MOVL         R9, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R9
+	ADDQ         Tree_wides+8(BX), R9
 	JZ           outside_prepared
-	MOVQ         $0x7ffffffffffffffc, BX
-	MOVQ         BX, R9
-	ANDQ         walk_Query+Query_Dir+0(AX), R9
-	MOVQ         BX, R8
-	ANDQ         walk_Query+Query_Dir+8(AX), R8
-	ORQ          $0x01, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	MOVQ         BX, R8
-	ANDQ         walk_Query+Query_Dir+16(AX), R8
-	ORQ          $0x02, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	ANDQ         $0x03, R9
-	LEAQ         (R9)(R9*1), BX
-	MOVQ         $0x00000009, R8
-	SHRXQ        BX, R8, R8
-	ANDQ         $0x03, R8
-	MOVQ         R8, BX
-	XORQ         R9, BX
-	XORQ         $0x03, BX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       walk_Query+Query_Dir+0(AX)(R9*8), X0, X0
-	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
-	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(R8*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
-	VMULSD       walk_Query+Query_Dir+0(AX)(R8*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
-	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(BX*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
-	VMULSD       walk_Query+Query_Dir+0(AX)(BX*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
-	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(R9*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, BX
+	ANDL         $0x03, BX
+	SHLL         $0x05, BX
+	LEAQ         axisOrders<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VMOVUPS      X2, walk_Query+Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_shear+0(AX)
 
 outside_prepared:
-	SUBQ $0x04, CX
-	MOVL (CX), BX
-	JMP  outside_stepped
+	JMP outside_stepped
 
 outside_done:
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 outside_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  outside_step
+	MOVL $0x00003800, DI
+
+outside_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 8(SP)
-	JNE        outside_turn
-	MOVL       $0x00001c00, DI
-
-outside_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 8(SP)
-	JNE  outside_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        outside_requeue
 
 outside_served:
-	MOVQ Batch_ends+64(SI), DI
-	CMPQ DI, $0x00002000
+	MOVQ Batch_ends+64(SI), R8
+	CMPQ R8, $0x00004000
 	JEQ  visited_served
-	MOVQ DI, 16(SP)
-	MOVL $0x00002000, DI
-	MOVQ DI, Batch_ends+64(SI)
+	MOVQ $0x00004000, Batch_ends+64(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00004000, DI
 
-visited_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+visited_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
 	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 visited_cull:
-	MOVL       $0x00000008, R9
-	CMPQ       R8, R9
-	CMOVQLT    R8, R9
-	VMOVUPS    (BX), Y1
-	VMOVUPS    (BX)(DX*1), Y2
-	VCMPPS     $0x12, Y0, Y2, Y3
-	VMOVMSKPS  Y3, R10
-	BZHIQ      R9, R10, R10
-	LEAQ       compactions<>+0(SB), R9
-	VPMOVZXBD  (R9)(R10*8), Y3
-	VPERMD     Y1, Y3, Y1
-	VPERMPS    Y2, Y3, Y2
-	VMOVDQU    Y1, (CX)
-	VMOVUPS    Y2, (CX)(DX*1)
-	POPCNTL    R10, R10
-	LEAQ       (CX)(R10*4), CX
-	ADDQ       $0x20, BX
-	SUBQ       $0x08, R8
-	JGT        visited_cull
+	MOVL      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQLT   R9, R10
+	VMOVUPS   (BX), Y1
+	VMOVUPS   (BX)(DX*1), Y2
+	VCMPPS    $0x12, Y0, Y2, Y3
+	VMOVMSKPS Y3, R11
+	BZHIQ     R10, R11, R11
+	LEAQ      compactions<>+0(SB), R10
+	VPMOVZXBD (R10)(R11*8), Y3
+	VPERMD    Y1, Y3, Y1
+	VPERMPS   Y2, Y3, Y2
+	VMOVDQU   Y1, (CX)
+	VMOVUPS   Y2, (CX)(DX*1)
+	POPCNTL   R11, R11
+	LEAQ      (CX)(R11*4), CX
+	ADDQ      $0x20, BX
+	SUBQ      $0x08, R9
+	JGT       visited_cull
+	MOVQ      CX, walk_head+0(AX)
+	ADDQ      $0x10, DI
+	CMPQ      DI, R8
+	JNE       visited_step
+	MOVL      $0x00004000, DI
+
+visited_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
 	SUBQ       $0x04, CX
 	MOVL       (CX), BX
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 16(SP)
-	JNE        visited_turn
-	MOVL       $0x00002000, DI
-
-visited_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 16(SP)
-	JNE  visited_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        visited_requeue
 
 visited_served:
-	MOVQ Batch_ends+40(SI), DI
-	CMPQ DI, $0x00001400
+	MOVQ Batch_ends+40(SI), R8
+	CMPQ R8, $0x00002800
 	JEQ  instance_served
-	MOVQ DI, 24(SP)
-	MOVL $0x00001400, DI
-	MOVQ DI, Batch_ends+40(SI)
+	MOVQ $0x00002800, Batch_ends+40(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00002800, DI
 
-instance_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+instance_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x00000018, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_instances+0(R9), R9
-	ADDQ         R9, R8
-	MOVL         instance_owner+0(R8), R9
-	MOVQ         walk_Query+Query_Tags+0(AX), R10
-	MOVL         (R10)(R9*4), R10
-	TESTL        R10, walk_Query+Query_Hidden+0(AX)
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
+	MOVL         instance_owner+0(R9), R10
+	MOVQ         walk_Query+Query_Tags+0(AX), BX
+	MOVL         (BX)(R10*4), BX
+	TESTL        BX, walk_Query+Query_Hidden+0(AX)
 	JNZ          instance_resume
-	SARL         $0x1f, R10
-	TESTL        R10, walk_Query+Query_Veils+0(AX)
+	SARL         $0x1f, BX
+	TESTL        BX, walk_Query+Query_Veils+0(AX)
 	JNZ          instance_resume
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_instance+0(AX)
-	MOVL         R9, walk_owner+0(AX)
-	MOVQ         instance_tree+0(R8), BX
+	MOVL         R10, walk_owner+0(AX)
+	MOVQ         instance_tree+0(R9), BX
 	MOVQ         BX, walk_tree+0(AX)
 	MOVL         $0x00000007, (CX)
 	MOVL         $0xff800000, (CX)(DX*1)
 	ADDQ         $0x04, CX
-	MOVQ         instance_toLocal+0(R8), BX
-	VBROADCASTSD 88(BX), Y0
-	VBROADCASTSD 72(BX), Y1
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD 80(BX), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
+	MOVQ         instance_toLocal+0(R9), BX
+	VPERMPD      $0xf9, 64(BX), Y0
 	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
 	VMULPD       (BX), Y1, Y1
 	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y2
@@ -1768,91 +1846,71 @@ instance_turn:
 	VMULPD       48(BX), Y2, Y2
 	VADDPD       Y1, Y2, Y1
 	VPERMPD      $0xa4, Y1, Y1
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      Y1, 64(SP)
 	MOVQ         walk_tree+0(AX), BX
-	VBROADCASTSD Tree_center+16(BX), Y2
-	VBROADCASTSD Tree_center+0(BX), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(BX), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
-	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(BX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          instance_done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
-	VMOVMSKPD    Y1, R8
-	ANDL         $0x07, R8
-	IMUL3L       $0x03, R8, R8
-	MOVL         $0x00000018, R9
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R9
+	ANDL         $0x07, R9
+	IMUL3L       $0x03, R9, R9
+	MOVL         $0x00000018, R10
 	CMPB         walk_Query+Query_Any+0(AX), $0x00
-	CMOVLNE      R9, R8
-	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
-	MOVQ         Tree_packets+8(BX), R8
-	ADDQ         Tree_wides+8(BX), R8
+	CMOVLNE      R10, R9
+	MOVL         R9, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R9
+	ADDQ         Tree_wides+8(BX), R9
 	JZ           instance_prepared
-	MOVQ         $0x7ffffffffffffffc, BX
-	MOVQ         BX, R9
-	ANDQ         64(SP), R9
-	MOVQ         BX, R8
-	ANDQ         72(SP), R8
-	ORQ          $0x01, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	MOVQ         BX, R8
-	ANDQ         80(SP), R8
-	ORQ          $0x02, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	ANDQ         $0x03, R9
-	LEAQ         (R9)(R9*1), BX
-	MOVQ         $0x00000009, R8
-	SHRXQ        BX, R8, R8
-	ANDQ         $0x03, R8
-	MOVQ         R8, BX
-	XORQ         R9, BX
-	XORQ         $0x03, BX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       64(SP)(R9*8), X0, X0
-	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
-	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
-	VMOVSD       32(SP)(R8*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
-	VMULSD       64(SP)(R8*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
-	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
-	VMOVSD       32(SP)(BX*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
-	VMULSD       64(SP)(BX*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
-	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
-	VMOVSD       32(SP)(R9*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, BX
+	ANDL         $0x03, BX
+	SHLL         $0x05, BX
+	LEAQ         axisOrders<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VMOVUPS      X2, walk_Query+Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_shear+0(AX)
 
 instance_prepared:
 	MOVL $0x00000000, (CX)
@@ -1861,92 +1919,87 @@ instance_prepared:
 
 instance_resume:
 instance_done:
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  instance_step
+	MOVL $0x00002800, DI
+
+instance_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
 	SUBQ       $0x04, CX
 	MOVL       (CX), BX
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 24(SP)
-	JNE        instance_turn
-	MOVL       $0x00001400, DI
-
-instance_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 24(SP)
-	JNE  instance_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        instance_requeue
 
 instance_served:
-	MOVQ Batch_ends+0(SI), DI
-	CMPQ DI, $0x00000000
+	MOVQ Batch_ends+0(SI), R8
+	CMPQ R8, $0x00000000
 	JEQ  node_served
-	MOVQ DI, 96(SP)
-	MOVL $0x00000000, DI
-	MOVQ DI, Batch_ends+0(SI)
+	MOVQ $0x00000000, Batch_ends+0(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00000000, DI
 
-node_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+node_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         walk_tree+0(AX), R8
-	MOVQ         Tree_nodes+0(R8), R8
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), BX
 	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+0(AX), Y0
 	VBROADCASTSS walk_Query+Query_view+view_farOrigin+0(AX), Y1
 	VBROADCASTSS walk_Query+Query_view+view_scale+0(AX), Y2
 	MOVL         walk_Query+Query_view+view_nearSide+0(AX), R9
 	MOVL         R9, R10
-	XORL         $0x20, R10
+	XORL         $0x08, R10
 	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+4(AX), Y3
 	VBROADCASTSS walk_Query+Query_view+view_farOrigin+4(AX), Y4
 	VBROADCASTSS walk_Query+Query_view+view_scale+4(AX), Y5
 	MOVL         walk_Query+Query_view+view_nearSide+4(AX), R11
 	MOVL         R11, R12
-	XORL         $0x20, R12
+	XORL         $0x08, R12
 	VBROADCASTSS walk_Query+Query_view+view_nearOrigin+8(AX), Y6
 	VBROADCASTSS walk_Query+Query_view+view_farOrigin+8(AX), Y7
 	VBROADCASTSS walk_Query+Query_view+view_scale+8(AX), Y8
 	MOVL         walk_Query+Query_view+view_nearSide+8(AX), R13
 	MOVL         R13, R14
-	XORL         $0x20, R14
+	XORL         $0x08, R14
 	VBROADCASTSS walk_bounds+0(AX), Y9
 	VBROADCASTSS walk_bounds+4(AX), Y10
-	SHLQ         $0x04, BX
-	ADDQ         R8, BX
-	VSUBPS       (BX)(R9*1), Y0, Y0
+	VSUBPS       (BX)(R9*4), Y0, Y0
 	VMULPS       Y2, Y0, Y0
-	VSUBPS       64(BX)(R11*1), Y3, Y3
+	VSUBPS       64(BX)(R11*4), Y3, Y3
 	VMULPS       Y5, Y3, Y3
 	VMAXPS       Y0, Y3, Y0
-	VSUBPS       128(BX)(R13*1), Y6, Y3
+	VSUBPS       128(BX)(R13*4), Y6, Y3
 	VMULPS       Y8, Y3, Y3
 	VMAXPS       Y9, Y3, Y3
 	VMAXPS       Y0, Y3, Y0
-	VSUBPS       (BX)(R10*1), Y1, Y1
+	VSUBPS       (BX)(R10*4), Y1, Y1
 	VMULPS       Y2, Y1, Y1
-	VSUBPS       64(BX)(R12*1), Y4, Y2
+	VSUBPS       64(BX)(R12*4), Y4, Y2
 	VMULPS       Y5, Y2, Y2
 	VMINPS       Y1, Y2, Y1
-	VSUBPS       128(BX)(R14*1), Y7, Y2
+	VSUBPS       128(BX)(R14*4), Y7, Y2
 	VMULPS       Y8, Y2, Y2
 	VMINPS       Y10, Y2, Y2
 	VMINPS       Y1, Y2, Y1
@@ -1954,107 +2007,100 @@ node_turn:
 	VMOVUPS      node_order+0(BX), Y3
 	VPSRLVD      Y2, Y3, Y2
 	VPERMPS      Y0, Y2, Y0
-	VPERMD       node_children+0(BX), Y2, Y3
 	VPERMPS      Y1, Y2, Y1
+	VPERMD       node_children+0(BX), Y2, Y2
 	VCMPPS       $0x12, Y1, Y0, Y1
 	VMOVMSKPS    Y1, BX
-	LEAQ         compactions<>+0(SB), R8
-	VPMOVZXBD    (R8)(BX*8), Y1
-	VPERMD       Y3, Y1, Y2
+	LEAQ         compactions<>+0(SB), R9
+	VPMOVZXBD    (R9)(BX*8), Y1
+	VPERMD       Y2, Y1, Y2
 	VPERMPS      Y0, Y1, Y0
 	VMOVDQU      Y2, (CX)
 	VMOVUPS      Y0, (CX)(DX*1)
 	POPCNTL      BX, BX
 	LEAQ         (CX)(BX*4), CX
-	SUBQ         $0x04, CX
-	MOVL         (CX), BX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 96(SP)
-	JNE          node_turn
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          node_step
 	MOVL         $0x00000000, DI
 
-node_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 96(SP)
-	JNE  node_route
+node_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        node_requeue
 
 node_served:
-	MOVQ Batch_ends+16(SI), DI
-	CMPQ DI, $0x00000800
+	MOVQ Batch_ends+16(SI), R8
+	CMPQ R8, $0x00001000
 	JEQ  packet_served
-	MOVQ DI, 104(SP)
-	MOVL $0x00000800, DI
-	MOVQ DI, Batch_ends+16(SI)
+	MOVQ $0x00001000, Batch_ends+16(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00001000, DI
 
-packet_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+packet_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x000000b0, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_packets+0(R9), R9
-	ADDQ         R9, R8
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
 	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+0(AX), R9
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+0(AX), BX
 	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R10
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+4(AX), R10
 	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+16(AX), R11
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R11
 	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
-	VCVTPS2PD    (R8)(R11*1), Y5
+	VCVTPS2PD    (R9)(R11*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
-	VCVTPS2PD    (R8)(R9*1), Y7
+	VCVTPS2PD    (R9)(BX*1), Y7
 	VSUBPD       Y0, Y7, Y7
 	VSUBPD       Y6, Y7, Y6
 	VMULPD       Y4, Y5, Y7
-	VCVTPS2PD    (R8)(R10*1), Y8
+	VCVTPS2PD    (R9)(R10*1), Y8
 	VSUBPD       Y1, Y8, Y8
 	VSUBPD       Y7, Y8, Y7
-	VCVTPS2PD    16(R8)(R11*1), Y8
+	VCVTPS2PD    16(R9)(R11*1), Y8
 	VSUBPD       Y2, Y8, Y8
 	VMULPD       Y3, Y8, Y9
-	VCVTPS2PD    16(R8)(R9*1), Y10
+	VCVTPS2PD    16(R9)(BX*1), Y10
 	VSUBPD       Y0, Y10, Y10
 	VSUBPD       Y9, Y10, Y9
 	VMULPD       Y4, Y8, Y10
-	VCVTPS2PD    16(R8)(R10*1), Y11
+	VCVTPS2PD    16(R9)(R10*1), Y11
 	VSUBPD       Y1, Y11, Y11
 	VSUBPD       Y10, Y11, Y10
-	VCVTPS2PD    32(R8)(R11*1), Y11
+	VCVTPS2PD    32(R9)(R11*1), Y11
 	VSUBPD       Y2, Y11, Y2
 	VMULPD       Y3, Y2, Y3
-	VCVTPS2PD    32(R8)(R9*1), Y11
+	VCVTPS2PD    32(R9)(BX*1), Y11
 	VSUBPD       Y0, Y11, Y0
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y4, Y2, Y3
-	VCVTPS2PD    32(R8)(R10*1), Y4
+	VCVTPS2PD    32(R9)(R10*1), Y4
 	VSUBPD       Y1, Y4, Y1
 	VSUBPD       Y3, Y1, Y1
 	VMULPD       Y1, Y9, Y3
@@ -2093,103 +2139,98 @@ packet_turn:
 	VCMPPD       $0x11, Y1, Y2, Y1
 	VANDPD       Y0, Y1, Y0
 	VANDPD       Y4, Y0, Y0
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_crossed+0(AX)
-	ADDQ         $0x00000090, R8
-	MOVQ         R8, walk_owners+0(AX)
+	ADDQ         $0x00000090, R9
+	MOVQ         R9, walk_owners+0(AX)
 	VMOVMSKPD    Y0, BX
 	MOVL         BX, walk_parts+0(AX)
 	TESTL        BX, BX
-	LEAQ         -4(CX), R8
-	MOVL         $0x00000009, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x00000009, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 104(SP)
-	JNE          packet_turn
-	MOVL         $0x00000800, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          packet_step
+	MOVL         $0x00001000, DI
 
-packet_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 104(SP)
-	JNE  packet_route
+packet_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        packet_requeue
 
 packet_served:
-	MOVQ Batch_ends+24(SI), DI
-	CMPQ DI, $0x00000c00
+	MOVQ Batch_ends+24(SI), R8
+	CMPQ R8, $0x00001800
 	JEQ  wide_served
-	MOVQ DI, 112(SP)
-	MOVL $0x00000c00, DI
-	MOVQ DI, Batch_ends+24(SI)
+	MOVQ $0x00001800, Batch_ends+24(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00001800, DI
 
-wide_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+wide_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x00000140, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_wides+0(R9), R9
-	ADDQ         R9, R8
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
 	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+0(AX), R9
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+0(AX), BX
 	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R10
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+4(AX), R10
 	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+16(AX), R11
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R11
 	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
-	VMOVUPD      (R8)(R11*1), Y5
+	VMOVUPD      (R9)(R11*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
-	VMOVUPD      (R8)(R9*1), Y7
+	VMOVUPD      (R9)(BX*1), Y7
 	VSUBPD       Y0, Y7, Y7
 	VSUBPD       Y6, Y7, Y6
 	VMULPD       Y4, Y5, Y7
-	VMOVUPD      (R8)(R10*1), Y8
+	VMOVUPD      (R9)(R10*1), Y8
 	VSUBPD       Y1, Y8, Y8
 	VSUBPD       Y7, Y8, Y7
-	VMOVUPD      32(R8)(R11*1), Y8
+	VMOVUPD      32(R9)(R11*1), Y8
 	VSUBPD       Y2, Y8, Y8
 	VMULPD       Y3, Y8, Y9
-	VMOVUPD      32(R8)(R9*1), Y10
+	VMOVUPD      32(R9)(BX*1), Y10
 	VSUBPD       Y0, Y10, Y10
 	VSUBPD       Y9, Y10, Y9
 	VMULPD       Y4, Y8, Y10
-	VMOVUPD      32(R8)(R10*1), Y11
+	VMOVUPD      32(R9)(R10*1), Y11
 	VSUBPD       Y1, Y11, Y11
 	VSUBPD       Y10, Y11, Y10
-	VMOVUPD      64(R8)(R11*1), Y11
+	VMOVUPD      64(R9)(R11*1), Y11
 	VSUBPD       Y2, Y11, Y2
 	VMULPD       Y3, Y2, Y3
-	VMOVUPD      64(R8)(R9*1), Y11
+	VMOVUPD      64(R9)(BX*1), Y11
 	VSUBPD       Y0, Y11, Y0
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y4, Y2, Y3
-	VMOVUPD      64(R8)(R10*1), Y4
+	VMOVUPD      64(R9)(R10*1), Y4
 	VSUBPD       Y1, Y4, Y1
 	VSUBPD       Y3, Y1, Y1
 	VMULPD       Y1, Y9, Y3
@@ -2228,66 +2269,62 @@ wide_turn:
 	VCMPPD       $0x11, Y1, Y2, Y1
 	VANDPD       Y0, Y1, Y0
 	VANDPD       Y4, Y0, Y0
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_crossed+0(AX)
-	ADDQ         $0x00000120, R8
-	MOVQ         R8, walk_owners+0(AX)
+	ADDQ         $0x00000120, R9
+	MOVQ         R9, walk_owners+0(AX)
 	VMOVMSKPD    Y0, BX
 	MOVL         BX, walk_parts+0(AX)
 	TESTL        BX, BX
-	LEAQ         -4(CX), R8
-	MOVL         $0x00000009, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x00000009, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 112(SP)
-	JNE          wide_turn
-	MOVL         $0x00000c00, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          wide_step
+	MOVL         $0x00001800, DI
 
-wide_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 112(SP)
-	JNE  wide_route
+wide_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        wide_requeue
 
 wide_served:
-	MOVQ Batch_ends+8(SI), DI
-	CMPQ DI, $0x00000400
+	MOVQ Batch_ends+8(SI), R8
+	CMPQ R8, $0x00000800
 	JEQ  cube_served
-	MOVQ DI, 120(SP)
-	MOVL $0x00000400, DI
-	MOVQ DI, Batch_ends+8(SI)
+	MOVQ $0x00000800, Batch_ends+8(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00000800, DI
 
-cube_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+cube_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	SHRQ         $0x04, BX
-	IMUL3Q       $0x00000088, BX, BX
-	MOVQ         walk_tree+0(AX), R8
-	MOVQ         Tree_solids+0(R8), R8
-	ADDQ         R8, BX
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), BX
 	VMOVUPD      solid_columns+0(BX), Y0
 	VMOVUPD      solid_columns+32(BX), Y1
 	VMOVUPD      solid_columns+64(BX), Y2
@@ -2340,69 +2377,64 @@ cube_turn:
 	VMOVSD       X6, walk_values+0(AX)
 	VBLENDVPD    Y5, Y0, Y1, Y0
 	VCMPPD       $0x00, Y6, Y0, Y0
-	VMOVMSKPD    Y0, R8
-	TZCNTL       R8, R8
-	VXORPD       Y5, Y3, Y0
 	VMOVMSKPD    Y0, R9
-	BTL          R8, R9
-	ADCL         R8, R8
-	MOVL         R8, walk_parts+0(AX)
+	TZCNTL       R9, R9
+	VXORPD       Y5, Y3, Y0
+	VMOVMSKPD    Y0, R10
+	BTL          R9, R10
+	ADCL         R9, R9
+	MOVL         R9, walk_parts+0(AX)
 	MOVQ         BX, walk_owners+0(AX)
 	VTESTPD      Y2, Y2
-	LEAQ         -4(CX), R8
-	MOVL         $0x0000000a, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x0000000a, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 120(SP)
-	JNE          cube_turn
-	MOVL         $0x00000400, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          cube_step
+	MOVL         $0x00000800, DI
 
-cube_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 120(SP)
-	JNE  cube_route
+cube_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        cube_requeue
 
 cube_served:
-	MOVQ Batch_ends+32(SI), DI
-	CMPQ DI, $0x00001000
+	MOVQ Batch_ends+32(SI), R8
+	CMPQ R8, $0x00002000
 	JEQ  ball_served
-	MOVQ DI, 128(SP)
-	MOVL $0x00001000, DI
-	MOVQ DI, Batch_ends+32(SI)
+	MOVQ $0x00002000, Batch_ends+32(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00002000, DI
 
-ball_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+ball_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	SHRQ         $0x04, BX
-	IMUL3Q       $0x00000088, BX, BX
-	MOVQ         walk_tree+0(AX), R8
-	MOVQ         Tree_solids+0(R8), R8
-	ADDQ         R8, BX
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), BX
 	VMOVUPD      solid_columns+0(BX), Y0
 	VMOVUPD      solid_columns+32(BX), Y1
 	VMOVUPD      solid_columns+64(BX), Y2
@@ -2466,97 +2498,96 @@ ball_turn:
 	VANDPD       Y1, Y2, Y1
 	VANDPD       Y3, Y1, Y1
 	VMOVSD       X0, walk_values+0(AX)
-	MOVL         $0x00000000, R8
-	MOVL         R8, walk_parts+0(AX)
+	MOVL         $0x00000000, R9
+	MOVL         R9, walk_parts+0(AX)
 	MOVQ         BX, walk_owners+0(AX)
 	VTESTPD      Y1, Y1
-	LEAQ         -4(CX), R8
-	MOVL         $0x0000000a, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x0000000a, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 128(SP)
-	JNE          ball_turn
-	MOVL         $0x00001000, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          ball_step
+	MOVL         $0x00002000, DI
 
-ball_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 128(SP)
-	JNE  ball_route
+ball_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        ball_requeue
 
 ball_served:
-	MOVQ Batch_ends+72(SI), DI
-	CMPQ DI, $0x00002400
+	MOVQ Batch_ends+72(SI), R8
+	CMPQ R8, $0x00004800
 	JEQ  packetHit_served
-	MOVQ DI, 136(SP)
-	MOVL $0x00002400, DI
-	MOVQ DI, Batch_ends+72(SI)
+	MOVQ $0x00004800, Batch_ends+72(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00004800, DI
 
-packetHit_turn:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	ADDQ SI, AX
+packetHit_step:
+	MOVL Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ (SI)(AX*1), AX
 	MOVQ walk_head+0(AX), CX
-	MOVQ walk_owners+0(AX), R9
-	MOVL walk_parts+0(AX), R8
+	MOVQ walk_owners+0(AX), R10
+	MOVL walk_parts+0(AX), R9
 	MOVL walk_crossed+0(AX), BX
 
 packetHit_lane:
-	TZCNTL   R8, R10
+	TZCNTL   R9, R11
 	JCS      packetHit_resume
-	BLSRL    R8, R8
-	VMOVSD   walk_values+96(AX)(R10*8), X0
+	BLSRL    R9, R9
+	VMOVSD   walk_values+96(AX)(R11*8), X0
 	VUCOMISD walk_Query+Query_Limit+0(AX), X0
 	JCC      packetHit_lane
-	MOVL     (R9)(R10*4), R11
-	MOVL     16(R9)(R10*4), R12
+	MOVL     (R10)(R11*4), R12
+	MOVL     16(R10)(R11*4), R13
 	CMPL     walk_instance+0(AX), $0x00
-	CMOVLNE  walk_owner+0(AX), R11
-	MOVQ     walk_Query+Query_Tags+0(AX), R13
-	MOVL     (R13)(R11*4), R13
-	TESTL    R13, walk_Query+Query_Hidden+0(AX)
+	CMOVLNE  walk_owner+0(AX), R12
+	MOVQ     walk_Query+Query_Tags+0(AX), R14
+	MOVL     (R14)(R12*4), R14
+	TESTL    R14, walk_Query+Query_Hidden+0(AX)
 	JNZ      packetHit_lane
-	ANDL     $0x80000000, R13
+	ANDL     $0x80000000, R14
 	CMPB     walk_Query+Query_Any+0(AX), $0x00
 	JEQ      packetHit_lane_nearest
-	TESTL    R13, R13
+	TESTL    R14, R14
 	JZ       packetHit_blocked
 	INCQ     walk_Query+Query_Veils+0(AX)
 	JMP      packetHit_lane
 
 packetHit_lane_nearest:
-	ORQ      R13, R11
-	SHLQ     $0x20, R11
-	ORQ      R12, R11
+	ORQ      R14, R12
+	SHLQ     $0x20, R12
+	ORQ      R13, R12
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
 	VADDSD   X0, X1, X1
 	VUCOMISD walk_Query+Query_T+0(AX), X1
 	JCS      packetHit_lane_accept
-	CMPQ     R11, walk_Query+Query_key+0(AX)
+	CMPQ     R12, walk_Query+Query_key+0(AX)
 	JHI      packetHit_lane
 
 packetHit_lane_accept:
@@ -2565,16 +2596,16 @@ packetHit_lane_accept:
 	VCVTSD2SS X1, X1, X1
 	VMOVSS    X1, walk_bounds+4(AX)
 	VMOVSD    X0, walk_Query+Query_T+0(AX)
-	MOVQ      R11, walk_Query+Query_key+0(AX)
+	MOVQ      R12, walk_Query+Query_key+0(AX)
 	MOVL      BX, walk_Query+Query_leaf+0(AX)
-	MOVL      walk_instance+0(AX), R12
-	MOVL      R12, walk_Query+Query_within+0(AX)
-	MOVQ      R10, walk_Query+Query_lane+0(AX)
-	VMOVSD    walk_values+0(AX)(R10*8), X0
+	MOVL      walk_instance+0(AX), R13
+	MOVL      R13, walk_Query+Query_within+0(AX)
+	MOVQ      R11, walk_Query+Query_lane+0(AX)
+	VMOVSD    walk_values+0(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+0(AX)
-	VMOVSD    walk_values+32(AX)(R10*8), X0
+	VMOVSD    walk_values+32(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+8(AX)
-	VMOVSD    walk_values+64(AX)(R10*8), X0
+	VMOVSD    walk_values+64(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+16(AX)
 	JMP       packetHit_lane
 
@@ -2584,105 +2615,105 @@ packetHit_resume:
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 packetHit_cull:
-	MOVL      $0x00000008, R9
-	CMPQ      R8, R9
-	CMOVQLT   R8, R9
+	MOVL      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQLT   R9, R10
 	VMOVUPS   (BX), Y1
 	VMOVUPS   (BX)(DX*1), Y2
 	VCMPPS    $0x12, Y0, Y2, Y3
-	VMOVMSKPS Y3, R10
-	BZHIQ     R9, R10, R10
-	LEAQ      compactions<>+0(SB), R9
-	VPMOVZXBD (R9)(R10*8), Y3
+	VMOVMSKPS Y3, R11
+	BZHIQ     R10, R11, R11
+	LEAQ      compactions<>+0(SB), R10
+	VPMOVZXBD (R10)(R11*8), Y3
 	VPERMD    Y1, Y3, Y1
 	VPERMPS   Y2, Y3, Y2
 	VMOVDQU   Y1, (CX)
 	VMOVUPS   Y2, (CX)(DX*1)
-	POPCNTL   R10, R10
-	LEAQ      (CX)(R10*4), CX
+	POPCNTL   R11, R11
+	LEAQ      (CX)(R11*4), CX
 	ADDQ      $0x20, BX
-	SUBQ      $0x08, R8
+	SUBQ      $0x08, R9
 	JGT       packetHit_cull
-	SUBQ      $0x04, CX
-	MOVL      (CX), BX
 	JMP       packetHit_stepped
 
 packetHit_blocked:
 	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 packetHit_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  packetHit_step
+	MOVL $0x00004800, DI
+
+packetHit_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 136(SP)
-	JNE        packetHit_turn
-	MOVL       $0x00002400, DI
-
-packetHit_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 136(SP)
-	JNE  packetHit_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        packetHit_requeue
 
 packetHit_served:
-	MOVQ Batch_ends+80(SI), DI
-	CMPQ DI, $0x00002800
+	MOVQ Batch_ends+80(SI), R8
+	CMPQ R8, $0x00005000
 	JEQ  solidHit_served
-	MOVQ DI, 144(SP)
-	MOVL $0x00002800, DI
-	MOVQ DI, Batch_ends+80(SI)
+	MOVQ $0x00005000, Batch_ends+80(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00005000, DI
 
-solidHit_turn:
-	MOVL   Batch_queues+0(SI)(DI*1), BX
-	MOVL   Batch_queues+4(SI)(DI*1), AX
-	ADDQ   SI, AX
+solidHit_step:
+	MOVL   Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ   (SI)(AX*1), AX
 	MOVQ   walk_head+0(AX), CX
 	VMOVSD walk_values+0(AX), X0
 	MOVQ   walk_owners+0(AX), BX
 	MOVL   solid_owner+0(BX), BX
-	MOVL   walk_parts+0(AX), R8
-	MOVQ   walk_Query+Query_Tags+0(AX), R9
-	MOVL   (R9)(BX*4), R9
-	TESTL  R9, walk_Query+Query_Hidden+0(AX)
+	MOVL   walk_parts+0(AX), R9
+	MOVQ   walk_Query+Query_Tags+0(AX), R10
+	MOVL   (R10)(BX*4), R10
+	TESTL  R10, walk_Query+Query_Hidden+0(AX)
 	JNZ    solidHit_resume
-	ANDL   $0x80000000, R9
+	ANDL   $0x80000000, R10
 	CMPB   walk_Query+Query_Any+0(AX), $0x00
 	JEQ    solidHit_solid_nearest
-	TESTL  R9, R9
+	TESTL  R10, R10
 	JZ     solidHit_blocked
 	INCQ   walk_Query+Query_Veils+0(AX)
 	JMP    solidHit_resume
 
 solidHit_solid_nearest:
-	ORQ      R9, BX
+	ORQ      R10, BX
 	SHLQ     $0x20, BX
-	ORQ      R8, BX
+	ORQ      R9, BX
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
@@ -2707,70 +2738,72 @@ solidHit_resume:
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 solidHit_cull:
-	MOVL      $0x00000008, R9
-	CMPQ      R8, R9
-	CMOVQLT   R8, R9
+	MOVL      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQLT   R9, R10
 	VMOVUPS   (BX), Y1
 	VMOVUPS   (BX)(DX*1), Y2
 	VCMPPS    $0x12, Y0, Y2, Y3
-	VMOVMSKPS Y3, R10
-	BZHIQ     R9, R10, R10
-	LEAQ      compactions<>+0(SB), R9
-	VPMOVZXBD (R9)(R10*8), Y3
+	VMOVMSKPS Y3, R11
+	BZHIQ     R10, R11, R11
+	LEAQ      compactions<>+0(SB), R10
+	VPMOVZXBD (R10)(R11*8), Y3
 	VPERMD    Y1, Y3, Y1
 	VPERMPS   Y2, Y3, Y2
 	VMOVDQU   Y1, (CX)
 	VMOVUPS   Y2, (CX)(DX*1)
-	POPCNTL   R10, R10
-	LEAQ      (CX)(R10*4), CX
+	POPCNTL   R11, R11
+	LEAQ      (CX)(R11*4), CX
 	ADDQ      $0x20, BX
-	SUBQ      $0x08, R8
+	SUBQ      $0x08, R9
 	JGT       solidHit_cull
-	SUBQ      $0x04, CX
-	MOVL      (CX), BX
 	JMP       solidHit_stepped
 
 solidHit_blocked:
 	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 solidHit_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  solidHit_step
+	MOVL $0x00005000, DI
+
+solidHit_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 144(SP)
-	JNE        solidHit_turn
-	MOVL       $0x00002800, DI
-
-solidHit_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 144(SP)
-	JNE  solidHit_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        solidHit_requeue
 
 solidHit_served:
 	CMPB (SP), $0x00
@@ -2780,24 +2813,22 @@ solidHit_served:
 
 // func advanceAllAVX512(t *byte, b *byte, half int)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·advanceAllAVX512(SB), $152-24
+TEXT ·advanceAllAVX512(SB), $8-24
 	MOVQ b+8(FP), SI
 	MOVQ half+16(FP), DX
 
 round:
 	MOVB $0x00, (SP)
-	MOVQ Batch_ends+56(SI), DI
-	CMPQ DI, $0x00001c00
+	MOVQ Batch_ends+56(SI), R8
+	CMPQ R8, $0x00003800
 	JEQ  outside_served
-	MOVQ DI, 8(SP)
-	MOVL $0x00001c00, DI
-	MOVQ DI, Batch_ends+56(SI)
+	MOVQ $0x00003800, Batch_ends+56(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00003800, DI
 
-outside_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+outside_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
 	MOVQ         t+0(FP), BX
 	MOVQ         BX, walk_tree+0(AX)
@@ -2808,257 +2839,221 @@ outside_turn:
 	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVSS       X0, walk_bounds+4(AX)
-	VBROADCASTSD walk_Query+Query_Origin+16(AX), Y0
-	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
-	VBROADCASTSD walk_Query+Query_Dir+16(AX), Y1
-	VBROADCASTSD walk_Query+Query_Dir+0(AX), Y2
-	VBLENDPD     $0x01, Y2, Y1, Y1
-	VBROADCASTSD walk_Query+Query_Dir+8(AX), Y2
-	VBLENDPD     $0x02, Y2, Y1, Y1
+	VPERMPD      $0xa4, walk_Query+Query_Origin+0(AX), Y0
+	VPERMPD      $0xa4, walk_Query+Query_Dir+0(AX), Y1
 	MOVQ         walk_tree+0(AX), BX
-	VBROADCASTSD Tree_center+16(BX), Y2
-	VBROADCASTSD Tree_center+0(BX), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(BX), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
-	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(BX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          outside_done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
-	VMOVMSKPD    Y1, R8
-	ANDL         $0x07, R8
-	IMUL3L       $0x03, R8, R8
-	MOVL         $0x00000018, R9
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R9
+	ANDL         $0x07, R9
+	IMUL3L       $0x03, R9, R9
+	MOVL         $0x00000018, R10
 	CMPB         walk_Query+Query_Any+0(AX), $0x00
-	CMOVLNE      R9, R8
-	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
-	MOVQ         Tree_packets+8(BX), R8
-	ADDQ         Tree_wides+8(BX), R8
+	CMOVLNE      R10, R9
+	MOVL         R9, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R9
+	ADDQ         Tree_wides+8(BX), R9
 	JZ           outside_prepared
-	MOVQ         $0x7ffffffffffffffc, BX
-	MOVQ         BX, R9
-	ANDQ         walk_Query+Query_Dir+0(AX), R9
-	MOVQ         BX, R8
-	ANDQ         walk_Query+Query_Dir+8(AX), R8
-	ORQ          $0x01, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	MOVQ         BX, R8
-	ANDQ         walk_Query+Query_Dir+16(AX), R8
-	ORQ          $0x02, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	ANDQ         $0x03, R9
-	LEAQ         (R9)(R9*1), BX
-	MOVQ         $0x00000009, R8
-	SHRXQ        BX, R8, R8
-	ANDQ         $0x03, R8
-	MOVQ         R8, BX
-	XORQ         R9, BX
-	XORQ         $0x03, BX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       walk_Query+Query_Dir+0(AX)(R9*8), X0, X0
-	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
-	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(R8*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
-	VMULSD       walk_Query+Query_Dir+0(AX)(R8*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
-	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(BX*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
-	VMULSD       walk_Query+Query_Dir+0(AX)(BX*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
-	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
-	VMOVSD       walk_Query+Query_Origin+0(AX)(R9*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, BX
+	ANDL         $0x03, BX
+	SHLL         $0x05, BX
+	LEAQ         axisOrders<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VMOVUPS      X2, walk_Query+Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_shear+0(AX)
 
 outside_prepared:
-	SUBQ $0x04, CX
-	MOVL (CX), BX
-	JMP  outside_stepped
+	JMP outside_stepped
 
 outside_done:
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 outside_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  outside_step
+	MOVL $0x00003800, DI
+
+outside_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 8(SP)
-	JNE        outside_turn
-	MOVL       $0x00001c00, DI
-
-outside_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 8(SP)
-	JNE  outside_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        outside_requeue
 
 outside_served:
-	MOVQ Batch_ends+64(SI), DI
-	CMPQ DI, $0x00002000
+	MOVQ Batch_ends+64(SI), R8
+	CMPQ R8, $0x00004000
 	JEQ  visited_served
-	MOVQ DI, 16(SP)
-	MOVL $0x00002000, DI
-	MOVQ DI, Batch_ends+64(SI)
+	MOVQ $0x00004000, Batch_ends+64(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00004000, DI
 
-visited_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+visited_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
 	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 visited_cull:
-	MOVL          $0x00000008, R9
-	CMPQ          R8, R9
-	CMOVQLT       R8, R9
+	MOVL          $0x00000008, R10
+	CMPQ          R9, R10
+	CMOVQLT       R9, R10
 	VMOVUPS       (BX), Y1
 	VMOVUPS       (BX)(DX*1), Y2
 	VCMPPS        $0x12, Y0, Y2, K1
-	KMOVB         K1, R10
-	BZHIQ         R9, R10, R10
-	KMOVB         R10, K1
+	KMOVB         K1, R11
+	BZHIQ         R10, R11, R11
+	KMOVB         R11, K1
 	VPCOMPRESSD.Z Y1, K1, Y1
 	VCOMPRESSPS.Z Y2, K1, Y2
 	VMOVDQU       Y1, (CX)
 	VMOVUPS       Y2, (CX)(DX*1)
-	POPCNTL       R10, R10
-	LEAQ          (CX)(R10*4), CX
+	POPCNTL       R11, R11
+	LEAQ          (CX)(R11*4), CX
 	ADDQ          $0x20, BX
-	SUBQ          $0x08, R8
+	SUBQ          $0x08, R9
 	JGT           visited_cull
-	SUBQ          $0x04, CX
-	MOVL          (CX), BX
 	MOVQ          CX, walk_head+0(AX)
-	MOVL          BX, Batch_queues+0(SI)(DI*1)
-	MOVL          BX, CX
-	ANDL          $0x0f, CX
-	MOVQ          walk_tree+0(AX), AX
-	SHRL          $0x04, BX
-	IMULQ         Tree_strides+0(AX)(CX*8), BX
-	ADDQ          Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0    (BX)
-	PREFETCHT0    64(BX)
-	PREFETCHT0    128(BX)
-	PREFETCHT0    192(BX)
-	ADDQ          $0x08, DI
-	CMPQ          DI, 16(SP)
-	JNE           visited_turn
-	MOVL          $0x00002000, DI
+	ADDQ          $0x10, DI
+	CMPQ          DI, R8
+	JNE           visited_step
+	MOVL          $0x00004000, DI
 
-visited_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 16(SP)
-	JNE  visited_route
+visited_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        visited_requeue
 
 visited_served:
-	MOVQ Batch_ends+40(SI), DI
-	CMPQ DI, $0x00001400
+	MOVQ Batch_ends+40(SI), R8
+	CMPQ R8, $0x00002800
 	JEQ  instance_served
-	MOVQ DI, 24(SP)
-	MOVL $0x00001400, DI
-	MOVQ DI, Batch_ends+40(SI)
+	MOVQ $0x00002800, Batch_ends+40(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00002800, DI
 
-instance_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+instance_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x00000018, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_instances+0(R9), R9
-	ADDQ         R9, R8
-	MOVL         instance_owner+0(R8), R9
-	MOVQ         walk_Query+Query_Tags+0(AX), R10
-	MOVL         (R10)(R9*4), R10
-	TESTL        R10, walk_Query+Query_Hidden+0(AX)
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
+	MOVL         instance_owner+0(R9), R10
+	MOVQ         walk_Query+Query_Tags+0(AX), BX
+	MOVL         (BX)(R10*4), BX
+	TESTL        BX, walk_Query+Query_Hidden+0(AX)
 	JNZ          instance_resume
-	SARL         $0x1f, R10
-	TESTL        R10, walk_Query+Query_Veils+0(AX)
+	SARL         $0x1f, BX
+	TESTL        BX, walk_Query+Query_Veils+0(AX)
 	JNZ          instance_resume
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_instance+0(AX)
-	MOVL         R9, walk_owner+0(AX)
-	MOVQ         instance_tree+0(R8), BX
+	MOVL         R10, walk_owner+0(AX)
+	MOVQ         instance_tree+0(R9), BX
 	MOVQ         BX, walk_tree+0(AX)
 	MOVL         $0x00000007, (CX)
 	MOVL         $0xff800000, (CX)(DX*1)
 	ADDQ         $0x04, CX
-	MOVQ         instance_toLocal+0(R8), BX
-	VBROADCASTSD 88(BX), Y0
-	VBROADCASTSD 72(BX), Y1
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VBROADCASTSD 80(BX), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
+	MOVQ         instance_toLocal+0(R9), BX
+	VPERMPD      $0xf9, 64(BX), Y0
 	VBROADCASTSD walk_Query+Query_Origin+0(AX), Y1
 	VMULPD       (BX), Y1, Y1
 	VBROADCASTSD walk_Query+Query_Origin+8(AX), Y2
@@ -3078,91 +3073,71 @@ instance_turn:
 	VMULPD       48(BX), Y2, Y2
 	VADDPD       Y1, Y2, Y1
 	VPERMPD      $0xa4, Y1, Y1
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      Y1, 64(SP)
 	MOVQ         walk_tree+0(AX), BX
-	VBROADCASTSD Tree_center+16(BX), Y2
-	VBROADCASTSD Tree_center+0(BX), Y3
-	VBLENDPD     $0x01, Y3, Y2, Y2
-	VBROADCASTSD Tree_center+8(BX), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VANDPD       magnitude<>+0(SB), Y0, Y2
-	VCMPPD       $0x11, farthest<>+0(SB), Y2, Y3
-	VANDPD       magnitude<>+0(SB), Y1, Y4
-	VCMPPD       $0x11, farthest<>+0(SB), Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y4
-	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VANDPD       Y3, Y4, Y3
-	VTESTPD      sign<>+0(SB), Y3
+	VPERMPD      $0xa4, Tree_center+0(BX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VANDPD       magnitude<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, farthest<>+0(SB), Y3, Y4
+	VANDPD       magnitude<>+0(SB), Y1, Y5
+	VCMPPD       $0x11, farthest<>+0(SB), Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VBROADCASTSD walk_Query+Query_tMin+0(AX), Y5
+	VBROADCASTSD walk_Query+Query_Limit+0(AX), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y4, Y5, Y4
+	VTESTPD      sign<>+0(SB), Y4
 	JCC          instance_done
-	VANDPD       sign<>+0(SB), Y1, Y3
-	VMULPD       padding<>+0(SB), Y2, Y2
-	VORPD        Y3, Y2, Y2
-	VADDPD       Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVUPS      X4, walk_Query+Query_view+view_nearOrigin+0(AX)
-	VSUBPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_farOrigin+0(AX)
-	VORPD        leastSlabDir<>+0(SB), Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      minusOnes32<>+0(SB), X2
-	VDIVPS       X0, X2, X2
-	VMOVUPS      X2, walk_Query+Query_view+view_scale+0(AX)
-	VPSRLD       $0x1f, X0, X0
-	VPSLLD       $0x05, X0, X0
-	VMOVUPS      X0, walk_Query+Query_view+view_nearSide+0(AX)
-	VMOVMSKPD    Y1, R8
-	ANDL         $0x07, R8
-	IMUL3L       $0x03, R8, R8
-	MOVL         $0x00000018, R9
+	VANDPD       sign<>+0(SB), Y1, Y4
+	VMULPD       padding<>+0(SB), Y3, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, walk_Query+Query_view+view_nearOrigin+0(AX)
+	VSUBPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_farOrigin+0(AX)
+	VORPD        leastSlabDir<>+0(SB), Y4, Y2
+	VADDPD       Y1, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      minusOnes32<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, walk_Query+Query_view+view_scale+0(AX)
+	VPSRLD       $0x1f, X2, X2
+	VPSLLD       $0x03, X2, X2
+	VMOVUPS      X2, walk_Query+Query_view+view_nearSide+0(AX)
+	VMOVMSKPD    Y1, R9
+	ANDL         $0x07, R9
+	IMUL3L       $0x03, R9, R9
+	MOVL         $0x00000018, R10
 	CMPB         walk_Query+Query_Any+0(AX), $0x00
-	CMOVLNE      R9, R8
-	MOVL         R8, walk_Query+Query_view+view_orderShift+0(AX)
-	MOVQ         Tree_packets+8(BX), R8
-	ADDQ         Tree_wides+8(BX), R8
+	CMOVLNE      R10, R9
+	MOVL         R9, walk_Query+Query_view+view_orderShift+0(AX)
+	MOVQ         Tree_packets+8(BX), R9
+	ADDQ         Tree_wides+8(BX), R9
 	JZ           instance_prepared
-	MOVQ         $0x7ffffffffffffffc, BX
-	MOVQ         BX, R9
-	ANDQ         64(SP), R9
-	MOVQ         BX, R8
-	ANDQ         72(SP), R8
-	ORQ          $0x01, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	MOVQ         BX, R8
-	ANDQ         80(SP), R8
-	ORQ          $0x02, R8
-	CMPQ         R8, R9
-	CMOVQHI      R8, R9
-	ANDQ         $0x03, R9
-	LEAQ         (R9)(R9*1), BX
-	MOVQ         $0x00000009, R8
-	SHRXQ        BX, R8, R8
-	ANDQ         $0x03, R8
-	MOVQ         R8, BX
-	XORQ         R9, BX
-	XORQ         $0x03, BX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       64(SP)(R9*8), X0, X0
-	VMOVSD       X0, walk_Query+Query_view+view_shear+16(AX)
-	MOVQ         R8, walk_Query+Query_view+view_axes+0(AX)
-	VMOVSD       32(SP)(R8*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+0(AX)
-	VMULSD       64(SP)(R8*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+0(AX)
-	MOVQ         BX, walk_Query+Query_view+view_axes+8(AX)
-	VMOVSD       32(SP)(BX*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+8(AX)
-	VMULSD       64(SP)(BX*8), X0, X1
-	VMOVSD       X1, walk_Query+Query_view+view_shear+8(AX)
-	MOVQ         R9, walk_Query+Query_view+view_axes+16(AX)
-	VMOVSD       32(SP)(R9*8), X1
-	VMOVSD       X1, walk_Query+Query_view+view_origin+16(AX)
+	VANDPD       sizeBits<>+0(SB), Y1, Y2
+	VORPD        axisNumbers<>+0(SB), Y2, Y2
+	VPERMILPD    $0x05, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VPERMPD      $0x4e, Y2, Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVQ        X2, BX
+	ANDL         $0x03, BX
+	SHLL         $0x05, BX
+	LEAQ         axisOrders<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VMOVUPS      X2, walk_Query+Query_view+view_axes+0(AX)
+	LEAQ         axisShuffles<>+0(SB), R9
+	VMOVUPS      (R9)(BX*1), Y2
+	VPERMPS      Y0, Y2, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_origin+0(AX)
+	VPERMPS      Y1, Y2, Y0
+	VPERMPD      $0xaa, Y0, Y1
+	VMOVUPD      one<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VBLENDPD     $0x0c, Y1, Y0, Y0
+	VMOVUPD      Y0, walk_Query+Query_view+view_shear+0(AX)
 
 instance_prepared:
 	MOVL $0x00000000, (CX)
@@ -3171,198 +3146,174 @@ instance_prepared:
 
 instance_resume:
 instance_done:
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  instance_step
+	MOVL $0x00002800, DI
+
+instance_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
 	SUBQ       $0x04, CX
 	MOVL       (CX), BX
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 24(SP)
-	JNE        instance_turn
-	MOVL       $0x00001400, DI
-
-instance_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 24(SP)
-	JNE  instance_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        instance_requeue
 
 instance_served:
-	MOVQ Batch_ends+0(SI), DI
-	CMPQ DI, $0x00000000
-	JEQ  node_served
-	MOVQ DI, 96(SP)
-	MOVL $0x00000000, DI
-	MOVQ DI, Batch_ends+0(SI)
-	MOVB $0x01, (SP)
+	MOVQ    Batch_ends+0(SI), R8
+	CMPQ    R8, $0x00000000
+	JEQ     node_served
+	MOVQ    $0x00000000, Batch_ends+0(SI)
+	MOVB    $0x01, (SP)
+	VMOVUPS slotBits<>+0(SB), Z0
+	VMOVUPS farSides<>+0(SB), Z1
+	VMOVUPS originsX<>+0(SB), Z2
+	VMOVUPS originsY<>+0(SB), Z3
+	VMOVUPS originsZ<>+0(SB), Z4
+	MOVL    $0x00000000, DI
 
-node_turn:
-	MOVL          Batch_queues+0(SI)(DI*1), BX
-	MOVL          Batch_queues+4(SI)(DI*1), AX
-	ADDQ          SI, AX
-	MOVQ          walk_head+0(AX), CX
-	MOVQ          walk_tree+0(AX), R8
-	MOVQ          Tree_nodes+0(R8), R8
-	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+0(AX), Y0
-	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+0(AX), Y1
-	VBROADCASTSS  walk_Query+Query_view+view_scale+0(AX), Y2
-	MOVL          walk_Query+Query_view+view_nearSide+0(AX), R9
-	MOVL          R9, R10
-	XORL          $0x20, R10
-	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+4(AX), Y3
-	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+4(AX), Y4
-	VBROADCASTSS  walk_Query+Query_view+view_scale+4(AX), Y5
-	MOVL          walk_Query+Query_view+view_nearSide+4(AX), R11
-	MOVL          R11, R12
-	XORL          $0x20, R12
-	VBROADCASTSS  walk_Query+Query_view+view_nearOrigin+8(AX), Y6
-	VBROADCASTSS  walk_Query+Query_view+view_farOrigin+8(AX), Y7
-	VBROADCASTSS  walk_Query+Query_view+view_scale+8(AX), Y8
-	MOVL          walk_Query+Query_view+view_nearSide+8(AX), R13
-	MOVL          R13, R14
-	XORL          $0x20, R14
-	VBROADCASTSS  walk_bounds+0(AX), Y9
-	VBROADCASTSS  walk_bounds+4(AX), Y10
-	SHLQ          $0x04, BX
-	ADDQ          R8, BX
-	VSUBPS        (BX)(R9*1), Y0, Y0
-	VMULPS        Y2, Y0, Y0
-	VSUBPS        64(BX)(R11*1), Y3, Y3
-	VMULPS        Y5, Y3, Y3
-	VMAXPS        Y0, Y3, Y0
-	VSUBPS        128(BX)(R13*1), Y6, Y3
-	VMULPS        Y8, Y3, Y3
-	VMAXPS        Y9, Y3, Y3
-	VMAXPS        Y0, Y3, Y0
-	VSUBPS        (BX)(R10*1), Y1, Y1
-	VMULPS        Y2, Y1, Y1
-	VSUBPS        64(BX)(R12*1), Y4, Y2
-	VMULPS        Y5, Y2, Y2
-	VMINPS        Y1, Y2, Y1
-	VSUBPS        128(BX)(R14*1), Y7, Y2
-	VMULPS        Y8, Y2, Y2
-	VMINPS        Y10, Y2, Y2
-	VMINPS        Y1, Y2, Y1
-	VBROADCASTSS  walk_Query+Query_view+view_orderShift+0(AX), Y2
-	VMOVUPS       node_order+0(BX), Y3
-	VPSRLVD       Y2, Y3, Y2
-	VPERMPS       Y0, Y2, Y0
-	VPERMD        node_children+0(BX), Y2, Y3
-	VPERMPS       Y1, Y2, Y1
-	VCMPPS        $0x12, Y1, Y0, K1
-	KMOVB         K1, BX
-	VPCOMPRESSD.Z Y3, K1, Y3
-	VCOMPRESSPS.Z Y0, K1, Y0
-	VMOVDQU       Y3, (CX)
-	VMOVUPS       Y0, (CX)(DX*1)
-	POPCNTL       BX, BX
-	LEAQ          (CX)(BX*4), CX
-	SUBQ          $0x04, CX
-	MOVL          (CX), BX
-	MOVQ          CX, walk_head+0(AX)
-	MOVL          BX, Batch_queues+0(SI)(DI*1)
-	MOVL          BX, CX
-	ANDL          $0x0f, CX
-	MOVQ          walk_tree+0(AX), AX
-	SHRL          $0x04, BX
-	IMULQ         Tree_strides+0(AX)(CX*8), BX
-	ADDQ          Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0    (BX)
-	PREFETCHT0    64(BX)
-	PREFETCHT0    128(BX)
-	PREFETCHT0    192(BX)
-	ADDQ          $0x08, DI
-	CMPQ          DI, 96(SP)
-	JNE           node_turn
-	MOVL          $0x00000000, DI
+node_step:
+	MOVL            Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ            (SI)(AX*1), AX
+	MOVQ            walk_head+0(AX), CX
+	MOVQ            Batch_queues+turn_address+0(SI)(DI*1), BX
+	VBROADCASTI32X8 node_order+0(BX), Z5
+	VPSRLVD.BCST    walk_Query+Query_view+view_orderShift+0(AX), Z5, Z5
+	VPTERNLOGD      $0xea, Z1, Z0, Z5
+	VMOVUPS         walk_Query+Query_view+view_nearOrigin+0(AX), Z6
+	VPXORD.BCST     walk_Query+Query_view+view_nearSide+0(AX), Z5, Z7
+	VPERMPS         node_sides+0(BX), Z7, Z7
+	VPERMPS         Z6, Z2, Z8
+	VSUBPS          Z7, Z8, Z7
+	VMULPS.BCST     walk_Query+Query_view+view_scale+0(AX), Z7, Z7
+	VPXORD.BCST     walk_Query+Query_view+view_nearSide+4(AX), Z5, Z8
+	VPERMPS         node_sides+64(BX), Z8, Z8
+	VPERMPS         Z6, Z3, Z9
+	VSUBPS          Z8, Z9, Z8
+	VMULPS.BCST     walk_Query+Query_view+view_scale+4(AX), Z8, Z8
+	VPXORD.BCST     walk_Query+Query_view+view_nearSide+8(AX), Z5, Z9
+	VPERMPS         node_sides+128(BX), Z9, Z9
+	VPERMPS         Z6, Z4, Z6
+	VSUBPS          Z9, Z6, Z6
+	VMULPS.BCST     walk_Query+Query_view+view_scale+8(AX), Z6, Z6
+	VMAXPS          Z7, Z8, Z9
+	VMAXPS.BCST     walk_bounds+0(AX), Z6, Z10
+	VMAXPS          Z9, Z10, Z9
+	VMINPS          Z7, Z8, Z7
+	VMINPS.BCST     walk_bounds+4(AX), Z6, Z6
+	VMINPS          Z7, Z6, Z6
+	VEXTRACTF32X8   $0x01, Z6, Y6
+	VPERMD          node_children+0(BX), Y5, Y5
+	VCMPPS          $0x12, Y6, Y9, K1
+	KMOVB           K1, BX
+	VPCOMPRESSD.Z   Y5, K1, Y5
+	VCOMPRESSPS.Z   Y9, K1, Y9
+	VMOVDQU         Y5, (CX)
+	VMOVUPS         Y9, (CX)(DX*1)
+	POPCNTL         BX, BX
+	LEAQ            (CX)(BX*4), CX
+	MOVQ            CX, walk_head+0(AX)
+	ADDQ            $0x10, DI
+	CMPQ            DI, R8
+	JNE             node_step
+	MOVL            $0x00000000, DI
 
-node_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 96(SP)
-	JNE  node_route
+node_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        node_requeue
 
 node_served:
-	MOVQ Batch_ends+16(SI), DI
-	CMPQ DI, $0x00000800
+	MOVQ Batch_ends+16(SI), R8
+	CMPQ R8, $0x00001000
 	JEQ  packet_served
-	MOVQ DI, 104(SP)
-	MOVL $0x00000800, DI
-	MOVQ DI, Batch_ends+16(SI)
+	MOVQ $0x00001000, Batch_ends+16(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00001000, DI
 
-packet_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+packet_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x000000b0, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_packets+0(R9), R9
-	ADDQ         R9, R8
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
 	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+0(AX), R9
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+0(AX), BX
 	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R10
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+4(AX), R10
 	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000030, walk_Query+Query_view+view_axes+16(AX), R11
+	IMUL3L       $0x00000030, walk_Query+Query_view+view_axes+8(AX), R11
 	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
-	VCVTPS2PD    (R8)(R11*1), Y5
+	VCVTPS2PD    (R9)(R11*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
-	VCVTPS2PD    (R8)(R9*1), Y7
+	VCVTPS2PD    (R9)(BX*1), Y7
 	VSUBPD       Y0, Y7, Y7
 	VSUBPD       Y6, Y7, Y6
 	VMULPD       Y4, Y5, Y7
-	VCVTPS2PD    (R8)(R10*1), Y8
+	VCVTPS2PD    (R9)(R10*1), Y8
 	VSUBPD       Y1, Y8, Y8
 	VSUBPD       Y7, Y8, Y7
-	VCVTPS2PD    16(R8)(R11*1), Y8
+	VCVTPS2PD    16(R9)(R11*1), Y8
 	VSUBPD       Y2, Y8, Y8
 	VMULPD       Y3, Y8, Y9
-	VCVTPS2PD    16(R8)(R9*1), Y10
+	VCVTPS2PD    16(R9)(BX*1), Y10
 	VSUBPD       Y0, Y10, Y10
 	VSUBPD       Y9, Y10, Y9
 	VMULPD       Y4, Y8, Y10
-	VCVTPS2PD    16(R8)(R10*1), Y11
+	VCVTPS2PD    16(R9)(R10*1), Y11
 	VSUBPD       Y1, Y11, Y11
 	VSUBPD       Y10, Y11, Y10
-	VCVTPS2PD    32(R8)(R11*1), Y11
+	VCVTPS2PD    32(R9)(R11*1), Y11
 	VSUBPD       Y2, Y11, Y2
 	VMULPD       Y3, Y2, Y3
-	VCVTPS2PD    32(R8)(R9*1), Y11
+	VCVTPS2PD    32(R9)(BX*1), Y11
 	VSUBPD       Y0, Y11, Y0
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y4, Y2, Y3
-	VCVTPS2PD    32(R8)(R10*1), Y4
+	VCVTPS2PD    32(R9)(R10*1), Y4
 	VSUBPD       Y1, Y4, Y1
 	VSUBPD       Y3, Y1, Y1
 	VMULPD       Y1, Y9, Y3
@@ -3401,103 +3352,98 @@ packet_turn:
 	VCMPPD       $0x11, Y1, Y2, Y1
 	VANDPD       Y0, Y1, Y0
 	VANDPD       Y4, Y0, Y0
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_crossed+0(AX)
-	ADDQ         $0x00000090, R8
-	MOVQ         R8, walk_owners+0(AX)
+	ADDQ         $0x00000090, R9
+	MOVQ         R9, walk_owners+0(AX)
 	VMOVMSKPD    Y0, BX
 	MOVL         BX, walk_parts+0(AX)
 	TESTL        BX, BX
-	LEAQ         -4(CX), R8
-	MOVL         $0x00000009, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x00000009, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 104(SP)
-	JNE          packet_turn
-	MOVL         $0x00000800, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          packet_step
+	MOVL         $0x00001000, DI
 
-packet_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 104(SP)
-	JNE  packet_route
+packet_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        packet_requeue
 
 packet_served:
-	MOVQ Batch_ends+24(SI), DI
-	CMPQ DI, $0x00000c00
+	MOVQ Batch_ends+24(SI), R8
+	CMPQ R8, $0x00001800
 	JEQ  wide_served
-	MOVQ DI, 112(SP)
-	MOVL $0x00000c00, DI
-	MOVQ DI, Batch_ends+24(SI)
+	MOVQ $0x00001800, Batch_ends+24(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00001800, DI
 
-wide_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+wide_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	MOVQ         BX, R8
-	SHRQ         $0x04, R8
-	IMUL3Q       $0x00000140, R8, R8
-	MOVQ         walk_tree+0(AX), R9
-	MOVQ         Tree_wides+0(R9), R9
-	ADDQ         R9, R8
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), R9
 	VBROADCASTSD walk_Query+Query_view+view_origin+0(AX), Y0
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+0(AX), R9
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+0(AX), BX
 	VBROADCASTSD walk_Query+Query_view+view_origin+8(AX), Y1
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R10
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+4(AX), R10
 	VBROADCASTSD walk_Query+Query_view+view_origin+16(AX), Y2
-	IMUL3Q       $0x00000060, walk_Query+Query_view+view_axes+16(AX), R11
+	IMUL3L       $0x00000060, walk_Query+Query_view+view_axes+8(AX), R11
 	VBROADCASTSD walk_Query+Query_view+view_shear+0(AX), Y3
 	VBROADCASTSD walk_Query+Query_view+view_shear+8(AX), Y4
-	VMOVUPD      (R8)(R11*1), Y5
+	VMOVUPD      (R9)(R11*1), Y5
 	VSUBPD       Y2, Y5, Y5
 	VMULPD       Y3, Y5, Y6
-	VMOVUPD      (R8)(R9*1), Y7
+	VMOVUPD      (R9)(BX*1), Y7
 	VSUBPD       Y0, Y7, Y7
 	VSUBPD       Y6, Y7, Y6
 	VMULPD       Y4, Y5, Y7
-	VMOVUPD      (R8)(R10*1), Y8
+	VMOVUPD      (R9)(R10*1), Y8
 	VSUBPD       Y1, Y8, Y8
 	VSUBPD       Y7, Y8, Y7
-	VMOVUPD      32(R8)(R11*1), Y8
+	VMOVUPD      32(R9)(R11*1), Y8
 	VSUBPD       Y2, Y8, Y8
 	VMULPD       Y3, Y8, Y9
-	VMOVUPD      32(R8)(R9*1), Y10
+	VMOVUPD      32(R9)(BX*1), Y10
 	VSUBPD       Y0, Y10, Y10
 	VSUBPD       Y9, Y10, Y9
 	VMULPD       Y4, Y8, Y10
-	VMOVUPD      32(R8)(R10*1), Y11
+	VMOVUPD      32(R9)(R10*1), Y11
 	VSUBPD       Y1, Y11, Y11
 	VSUBPD       Y10, Y11, Y10
-	VMOVUPD      64(R8)(R11*1), Y11
+	VMOVUPD      64(R9)(R11*1), Y11
 	VSUBPD       Y2, Y11, Y2
 	VMULPD       Y3, Y2, Y3
-	VMOVUPD      64(R8)(R9*1), Y11
+	VMOVUPD      64(R9)(BX*1), Y11
 	VSUBPD       Y0, Y11, Y0
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y4, Y2, Y3
-	VMOVUPD      64(R8)(R10*1), Y4
+	VMOVUPD      64(R9)(R10*1), Y4
 	VSUBPD       Y1, Y4, Y1
 	VSUBPD       Y3, Y1, Y1
 	VMULPD       Y1, Y9, Y3
@@ -3536,66 +3482,62 @@ wide_turn:
 	VCMPPD       $0x11, Y1, Y2, Y1
 	VANDPD       Y0, Y1, Y0
 	VANDPD       Y4, Y0, Y0
+	MOVL         Batch_queues+turn_next+0(SI)(DI*1), BX
 	MOVL         BX, walk_crossed+0(AX)
-	ADDQ         $0x00000120, R8
-	MOVQ         R8, walk_owners+0(AX)
+	ADDQ         $0x00000120, R9
+	MOVQ         R9, walk_owners+0(AX)
 	VMOVMSKPD    Y0, BX
 	MOVL         BX, walk_parts+0(AX)
 	TESTL        BX, BX
-	LEAQ         -4(CX), R8
-	MOVL         $0x00000009, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x00000009, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 112(SP)
-	JNE          wide_turn
-	MOVL         $0x00000c00, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          wide_step
+	MOVL         $0x00001800, DI
 
-wide_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 112(SP)
-	JNE  wide_route
+wide_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        wide_requeue
 
 wide_served:
-	MOVQ Batch_ends+8(SI), DI
-	CMPQ DI, $0x00000400
+	MOVQ Batch_ends+8(SI), R8
+	CMPQ R8, $0x00000800
 	JEQ  cube_served
-	MOVQ DI, 120(SP)
-	MOVL $0x00000400, DI
-	MOVQ DI, Batch_ends+8(SI)
+	MOVQ $0x00000800, Batch_ends+8(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00000800, DI
 
-cube_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+cube_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	SHRQ         $0x04, BX
-	IMUL3Q       $0x00000088, BX, BX
-	MOVQ         walk_tree+0(AX), R8
-	MOVQ         Tree_solids+0(R8), R8
-	ADDQ         R8, BX
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), BX
 	VMOVUPD      solid_columns+0(BX), Y0
 	VMOVUPD      solid_columns+32(BX), Y1
 	VMOVUPD      solid_columns+64(BX), Y2
@@ -3648,69 +3590,64 @@ cube_turn:
 	VMOVSD       X6, walk_values+0(AX)
 	VBLENDVPD    Y5, Y0, Y1, Y0
 	VCMPPD       $0x00, Y6, Y0, Y0
-	VMOVMSKPD    Y0, R8
-	TZCNTL       R8, R8
-	VXORPD       Y5, Y3, Y0
 	VMOVMSKPD    Y0, R9
-	BTL          R8, R9
-	ADCL         R8, R8
-	MOVL         R8, walk_parts+0(AX)
+	TZCNTL       R9, R9
+	VXORPD       Y5, Y3, Y0
+	VMOVMSKPD    Y0, R10
+	BTL          R9, R10
+	ADCL         R9, R9
+	MOVL         R9, walk_parts+0(AX)
 	MOVQ         BX, walk_owners+0(AX)
 	VTESTPD      Y2, Y2
-	LEAQ         -4(CX), R8
-	MOVL         $0x0000000a, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x0000000a, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 120(SP)
-	JNE          cube_turn
-	MOVL         $0x00000400, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          cube_step
+	MOVL         $0x00000800, DI
 
-cube_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 120(SP)
-	JNE  cube_route
+cube_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        cube_requeue
 
 cube_served:
-	MOVQ Batch_ends+32(SI), DI
-	CMPQ DI, $0x00001000
+	MOVQ Batch_ends+32(SI), R8
+	CMPQ R8, $0x00002000
 	JEQ  ball_served
-	MOVQ DI, 128(SP)
-	MOVL $0x00001000, DI
-	MOVQ DI, Batch_ends+32(SI)
+	MOVQ $0x00002000, Batch_ends+32(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00002000, DI
 
-ball_turn:
-	MOVL         Batch_queues+0(SI)(DI*1), BX
-	MOVL         Batch_queues+4(SI)(DI*1), AX
-	ADDQ         SI, AX
+ball_step:
+	MOVL         Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ         (SI)(AX*1), AX
 	MOVQ         walk_head+0(AX), CX
-	SHRQ         $0x04, BX
-	IMUL3Q       $0x00000088, BX, BX
-	MOVQ         walk_tree+0(AX), R8
-	MOVQ         Tree_solids+0(R8), R8
-	ADDQ         R8, BX
+	MOVQ         Batch_queues+turn_address+0(SI)(DI*1), BX
 	VMOVUPD      solid_columns+0(BX), Y0
 	VMOVUPD      solid_columns+32(BX), Y1
 	VMOVUPD      solid_columns+64(BX), Y2
@@ -3774,97 +3711,96 @@ ball_turn:
 	VANDPD       Y1, Y2, Y1
 	VANDPD       Y3, Y1, Y1
 	VMOVSD       X0, walk_values+0(AX)
-	MOVL         $0x00000000, R8
-	MOVL         R8, walk_parts+0(AX)
+	MOVL         $0x00000000, R9
+	MOVL         R9, walk_parts+0(AX)
 	MOVQ         BX, walk_owners+0(AX)
 	VTESTPD      Y1, Y1
-	LEAQ         -4(CX), R8
-	MOVL         $0x0000000a, BX
-	CMOVLEQ      (R8), BX
-	CMOVQEQ      R8, CX
+	MOVL         $0x0000000a, (CX)
+	LEAQ         4(CX), BX
+	CMOVQNE      BX, CX
 	MOVQ         CX, walk_head+0(AX)
-	MOVL         BX, Batch_queues+0(SI)(DI*1)
-	MOVL         BX, CX
-	ANDL         $0x0f, CX
-	MOVQ         walk_tree+0(AX), AX
-	SHRL         $0x04, BX
-	IMULQ        Tree_strides+0(AX)(CX*8), BX
-	ADDQ         Tree_starts+0(AX)(CX*8), BX
-	PREFETCHT0   (BX)
-	PREFETCHT0   64(BX)
-	PREFETCHT0   128(BX)
-	PREFETCHT0   192(BX)
-	ADDQ         $0x08, DI
-	CMPQ         DI, 128(SP)
-	JNE          ball_turn
-	MOVL         $0x00001000, DI
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          ball_step
+	MOVL         $0x00002000, DI
 
-ball_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 128(SP)
-	JNE  ball_route
+ball_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
+	SHRL       $0x04, BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        ball_requeue
 
 ball_served:
-	MOVQ Batch_ends+72(SI), DI
-	CMPQ DI, $0x00002400
+	MOVQ Batch_ends+72(SI), R8
+	CMPQ R8, $0x00004800
 	JEQ  packetHit_served
-	MOVQ DI, 136(SP)
-	MOVL $0x00002400, DI
-	MOVQ DI, Batch_ends+72(SI)
+	MOVQ $0x00004800, Batch_ends+72(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00004800, DI
 
-packetHit_turn:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	ADDQ SI, AX
+packetHit_step:
+	MOVL Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ (SI)(AX*1), AX
 	MOVQ walk_head+0(AX), CX
-	MOVQ walk_owners+0(AX), R9
-	MOVL walk_parts+0(AX), R8
+	MOVQ walk_owners+0(AX), R10
+	MOVL walk_parts+0(AX), R9
 	MOVL walk_crossed+0(AX), BX
 
 packetHit_lane:
-	TZCNTL   R8, R10
+	TZCNTL   R9, R11
 	JCS      packetHit_resume
-	BLSRL    R8, R8
-	VMOVSD   walk_values+96(AX)(R10*8), X0
+	BLSRL    R9, R9
+	VMOVSD   walk_values+96(AX)(R11*8), X0
 	VUCOMISD walk_Query+Query_Limit+0(AX), X0
 	JCC      packetHit_lane
-	MOVL     (R9)(R10*4), R11
-	MOVL     16(R9)(R10*4), R12
+	MOVL     (R10)(R11*4), R12
+	MOVL     16(R10)(R11*4), R13
 	CMPL     walk_instance+0(AX), $0x00
-	CMOVLNE  walk_owner+0(AX), R11
-	MOVQ     walk_Query+Query_Tags+0(AX), R13
-	MOVL     (R13)(R11*4), R13
-	TESTL    R13, walk_Query+Query_Hidden+0(AX)
+	CMOVLNE  walk_owner+0(AX), R12
+	MOVQ     walk_Query+Query_Tags+0(AX), R14
+	MOVL     (R14)(R12*4), R14
+	TESTL    R14, walk_Query+Query_Hidden+0(AX)
 	JNZ      packetHit_lane
-	ANDL     $0x80000000, R13
+	ANDL     $0x80000000, R14
 	CMPB     walk_Query+Query_Any+0(AX), $0x00
 	JEQ      packetHit_lane_nearest
-	TESTL    R13, R13
+	TESTL    R14, R14
 	JZ       packetHit_blocked
 	INCQ     walk_Query+Query_Veils+0(AX)
 	JMP      packetHit_lane
 
 packetHit_lane_nearest:
-	ORQ      R13, R11
-	SHLQ     $0x20, R11
-	ORQ      R12, R11
+	ORQ      R14, R12
+	SHLQ     $0x20, R12
+	ORQ      R13, R12
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
 	VADDSD   X0, X1, X1
 	VUCOMISD walk_Query+Query_T+0(AX), X1
 	JCS      packetHit_lane_accept
-	CMPQ     R11, walk_Query+Query_key+0(AX)
+	CMPQ     R12, walk_Query+Query_key+0(AX)
 	JHI      packetHit_lane
 
 packetHit_lane_accept:
@@ -3873,16 +3809,16 @@ packetHit_lane_accept:
 	VCVTSD2SS X1, X1, X1
 	VMOVSS    X1, walk_bounds+4(AX)
 	VMOVSD    X0, walk_Query+Query_T+0(AX)
-	MOVQ      R11, walk_Query+Query_key+0(AX)
+	MOVQ      R12, walk_Query+Query_key+0(AX)
 	MOVL      BX, walk_Query+Query_leaf+0(AX)
-	MOVL      walk_instance+0(AX), R12
-	MOVL      R12, walk_Query+Query_within+0(AX)
-	MOVQ      R10, walk_Query+Query_lane+0(AX)
-	VMOVSD    walk_values+0(AX)(R10*8), X0
+	MOVL      walk_instance+0(AX), R13
+	MOVL      R13, walk_Query+Query_within+0(AX)
+	MOVQ      R11, walk_Query+Query_lane+0(AX)
+	VMOVSD    walk_values+0(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+0(AX)
-	VMOVSD    walk_values+32(AX)(R10*8), X0
+	VMOVSD    walk_values+32(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+8(AX)
-	VMOVSD    walk_values+64(AX)(R10*8), X0
+	VMOVSD    walk_values+64(AX)(R11*8), X0
 	VMOVSD    X0, walk_Query+Query_weights+16(AX)
 	JMP       packetHit_lane
 
@@ -3892,104 +3828,104 @@ packetHit_resume:
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 packetHit_cull:
-	MOVL          $0x00000008, R9
-	CMPQ          R8, R9
-	CMOVQLT       R8, R9
+	MOVL          $0x00000008, R10
+	CMPQ          R9, R10
+	CMOVQLT       R9, R10
 	VMOVUPS       (BX), Y1
 	VMOVUPS       (BX)(DX*1), Y2
 	VCMPPS        $0x12, Y0, Y2, K1
-	KMOVB         K1, R10
-	BZHIQ         R9, R10, R10
-	KMOVB         R10, K1
+	KMOVB         K1, R11
+	BZHIQ         R10, R11, R11
+	KMOVB         R11, K1
 	VPCOMPRESSD.Z Y1, K1, Y1
 	VCOMPRESSPS.Z Y2, K1, Y2
 	VMOVDQU       Y1, (CX)
 	VMOVUPS       Y2, (CX)(DX*1)
-	POPCNTL       R10, R10
-	LEAQ          (CX)(R10*4), CX
+	POPCNTL       R11, R11
+	LEAQ          (CX)(R11*4), CX
 	ADDQ          $0x20, BX
-	SUBQ          $0x08, R8
+	SUBQ          $0x08, R9
 	JGT           packetHit_cull
-	SUBQ          $0x04, CX
-	MOVL          (CX), BX
 	JMP           packetHit_stepped
 
 packetHit_blocked:
 	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 packetHit_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  packetHit_step
+	MOVL $0x00004800, DI
+
+packetHit_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 136(SP)
-	JNE        packetHit_turn
-	MOVL       $0x00002400, DI
-
-packetHit_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 136(SP)
-	JNE  packetHit_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        packetHit_requeue
 
 packetHit_served:
-	MOVQ Batch_ends+80(SI), DI
-	CMPQ DI, $0x00002800
+	MOVQ Batch_ends+80(SI), R8
+	CMPQ R8, $0x00005000
 	JEQ  solidHit_served
-	MOVQ DI, 144(SP)
-	MOVL $0x00002800, DI
-	MOVQ DI, Batch_ends+80(SI)
+	MOVQ $0x00005000, Batch_ends+80(SI)
 	MOVB $0x01, (SP)
+	MOVL $0x00005000, DI
 
-solidHit_turn:
-	MOVL   Batch_queues+0(SI)(DI*1), BX
-	MOVL   Batch_queues+4(SI)(DI*1), AX
-	ADDQ   SI, AX
+solidHit_step:
+	MOVL   Batch_queues+turn_walk+0(SI)(DI*1), AX
+	LEAQ   (SI)(AX*1), AX
 	MOVQ   walk_head+0(AX), CX
 	VMOVSD walk_values+0(AX), X0
 	MOVQ   walk_owners+0(AX), BX
 	MOVL   solid_owner+0(BX), BX
-	MOVL   walk_parts+0(AX), R8
-	MOVQ   walk_Query+Query_Tags+0(AX), R9
-	MOVL   (R9)(BX*4), R9
-	TESTL  R9, walk_Query+Query_Hidden+0(AX)
+	MOVL   walk_parts+0(AX), R9
+	MOVQ   walk_Query+Query_Tags+0(AX), R10
+	MOVL   (R10)(BX*4), R10
+	TESTL  R10, walk_Query+Query_Hidden+0(AX)
 	JNZ    solidHit_resume
-	ANDL   $0x80000000, R9
+	ANDL   $0x80000000, R10
 	CMPB   walk_Query+Query_Any+0(AX), $0x00
 	JEQ    solidHit_solid_nearest
-	TESTL  R9, R9
+	TESTL  R10, R10
 	JZ     solidHit_blocked
 	INCQ   walk_Query+Query_Veils+0(AX)
 	JMP    solidHit_resume
 
 solidHit_solid_nearest:
-	ORQ      R9, BX
+	ORQ      R10, BX
 	SHLQ     $0x20, BX
-	ORQ      R8, BX
+	ORQ      R9, BX
 	VANDPD   magnitude<>+0(SB), X0, X1
 	VMULSD   tie<>+0(SB), X1, X1
 	VADDSD   walk_Query+Query_Slack+0(AX), X1, X1
@@ -4014,69 +3950,71 @@ solidHit_resume:
 	VMOVSS       X0, walk_bounds+4(AX)
 	VBROADCASTSS X0, Y0
 	MOVQ         walk_bottom+0(AX), BX
-	MOVQ         CX, R8
-	SUBQ         BX, R8
-	SHRQ         $0x02, R8
+	MOVQ         CX, R9
+	SUBQ         BX, R9
+	SHRQ         $0x02, R9
 	MOVQ         BX, CX
 
 solidHit_cull:
-	MOVL          $0x00000008, R9
-	CMPQ          R8, R9
-	CMOVQLT       R8, R9
+	MOVL          $0x00000008, R10
+	CMPQ          R9, R10
+	CMOVQLT       R9, R10
 	VMOVUPS       (BX), Y1
 	VMOVUPS       (BX)(DX*1), Y2
 	VCMPPS        $0x12, Y0, Y2, K1
-	KMOVB         K1, R10
-	BZHIQ         R9, R10, R10
-	KMOVB         R10, K1
+	KMOVB         K1, R11
+	BZHIQ         R10, R11, R11
+	KMOVB         R11, K1
 	VPCOMPRESSD.Z Y1, K1, Y1
 	VCOMPRESSPS.Z Y2, K1, Y2
 	VMOVDQU       Y1, (CX)
 	VMOVUPS       Y2, (CX)(DX*1)
-	POPCNTL       R10, R10
-	LEAQ          (CX)(R10*4), CX
+	POPCNTL       R11, R11
+	LEAQ          (CX)(R11*4), CX
 	ADDQ          $0x20, BX
-	SUBQ          $0x08, R8
+	SUBQ          $0x08, R9
 	JGT           solidHit_cull
-	SUBQ          $0x04, CX
-	MOVL          (CX), BX
 	JMP           solidHit_stepped
 
 solidHit_blocked:
 	MOVB $0x01, walk_Query+Query_Blocked+0(AX)
-	MOVL $0xffffffff, BX
+	MOVL $0xffffffff, (CX)
+	MOVL $0xff800000, (CX)(DX*1)
+	ADDQ $0x04, CX
 
 solidHit_stepped:
-	MOVQ       CX, walk_head+0(AX)
-	MOVL       BX, Batch_queues+0(SI)(DI*1)
-	MOVL       BX, CX
-	ANDL       $0x0f, CX
-	MOVQ       walk_tree+0(AX), AX
+	MOVQ CX, walk_head+0(AX)
+	ADDQ $0x10, DI
+	CMPQ DI, R8
+	JNE  solidHit_step
+	MOVL $0x00005000, DI
+
+solidHit_requeue:
+	MOVL       Batch_queues+turn_walk+0(SI)(DI*1), R9
+	LEAQ       (SI)(R9*1), AX
+	MOVQ       walk_head+0(AX), CX
+	SUBQ       $0x04, CX
+	MOVL       (CX), BX
+	MOVL       BX, R10
+	ANDL       $0x0f, R10
+	MOVQ       walk_tree+0(AX), R12
+	MOVQ       Batch_ends+0(SI)(R10*8), R11
+	MOVL       BX, Batch_queues+turn_next+0(SI)(R11*1)
+	MOVL       R9, Batch_queues+turn_walk+0(SI)(R11*1)
 	SHRL       $0x04, BX
-	IMULQ      Tree_strides+0(AX)(CX*8), BX
-	ADDQ       Tree_starts+0(AX)(CX*8), BX
+	IMULQ      Tree_strides+0(R12)(R10*8), BX
+	ADDQ       Tree_starts+0(R12)(R10*8), BX
+	MOVQ       BX, Batch_queues+turn_address+0(SI)(R11*1)
+	ADDQ       $0x10, R11
+	MOVQ       R11, Batch_ends+0(SI)(R10*8)
 	PREFETCHT0 (BX)
 	PREFETCHT0 64(BX)
 	PREFETCHT0 128(BX)
 	PREFETCHT0 192(BX)
-	ADDQ       $0x08, DI
-	CMPQ       DI, 144(SP)
-	JNE        solidHit_turn
-	MOVL       $0x00002800, DI
-
-solidHit_route:
-	MOVL Batch_queues+0(SI)(DI*1), BX
-	MOVL Batch_queues+4(SI)(DI*1), AX
-	MOVL BX, CX
-	ANDL $0x0f, CX
-	MOVQ Batch_ends+0(SI)(CX*8), R8
-	MOVL BX, Batch_queues+0(SI)(R8*1)
-	MOVL AX, Batch_queues+4(SI)(R8*1)
-	ADDQ $0x08, R8
-	MOVQ R8, Batch_ends+0(SI)(CX*8)
-	ADDQ $0x08, DI
-	CMPQ DI, 144(SP)
-	JNE  solidHit_route
+	MOVQ       CX, walk_head+0(AX)
+	ADDQ       $0x10, DI
+	CMPQ       DI, R8
+	JNE        solidHit_requeue
 
 solidHit_served:
 	CMPB (SP), $0x00

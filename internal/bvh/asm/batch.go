@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	//revive:disable:dot-imports Assembly reads best without prefixes.
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -10,15 +12,17 @@ import (
 // A server emits the loops that serve the queues of a batch. Its walker is the ray whose turn it is.
 type server struct {
 	walker
-	batch  Register
-	avx512 bool
+	batch     Register
+	at        GPVirtual // the turn at hand, in bytes from the first queue
+	avx512    bool
+	constants wideConstants
 }
 
 func (s server) walk(name string) Mem { return field(s.q, "walk_"+name) }
 
 func advanceAll(name string, avx512 bool) {
 	TEXT(name, 0, "func(t, b *byte, half int)")
-	s := server{walker{q: GP64(), top: GP64(), half: GP64(), next: GP64(), queryAt: "walk_Query+"}, Load(Param("b"), GP64()), avx512}
+	s := server{walker{q: GP64(), top: GP64(), half: GP64(), next: GP64(), queryAt: "walk_Query+"}, Load(Param("b"), GP64()), GP64(), avx512, wideConstants{}}
 	Load(Param("half"), s.half)
 	s.bounds, s.treeAt = s.walk("bounds"), s.walk("tree")
 	busy := AllocLocal(8)
@@ -49,48 +53,63 @@ func advanceAll(name string, avx512 bool) {
 	RET()
 }
 
-// serve empties a queue. Each of its rays takes a step, which leaves in next what the ray visits then, and joins
-// the queue for that. Rays that come back to this queue take places that have been read already.
+// serve empties a queue. Each of its rays takes a step, which leaves on top of its stack what it visits then, and
+// joins the queue for that. These are two loops, since the CPU overlaps more turns of short ones.
 func (s server) serve(kind int, busy Mem, step func(server)) {
-	ends, queues := field(s.batch, "Batch_ends"), field(s.batch, "Batch_queues")
-	at, end := GP64(), AllocLocal(8)
-	MOVQ(ends.Offset(8*kind), at)
-	CMPQ(at, U32(kind*queueBytes))
+	first, end := U32(kind*queueBytes), GP64()
+	MOVQ(s.ends().Offset(8*kind), end)
+	CMPQ(end, first)
 	JEQ(s.to("served"))
-	MOVQ(at, end)
-	MOVL(U32(kind*queueBytes), at.As32())
-	MOVQ(at, ends.Offset(8*kind))
+	MOVQ(first, s.ends().Offset(8*kind))
 	MOVB(U8(1), busy)
-
-	s.label("turn")
-	MOVL(queues.Idx(at, 1), s.next.As32())
-	MOVL(queues.Idx(at, 1).Offset(4), s.q.As32())
-	ADDQ(s.batch, s.q)
-	MOVQ(s.walk("head"), s.top)
-	step(s)
-	s.label("stepped")
-	MOVQ(s.top, s.walk("head"))
-	MOVL(s.next.As32(), queues.Idx(at, 1))
-	nextKind := s.kindOf(s.next)
-	s.prefetchNext(nextKind)
-	ADDQ(U8(8), at)
-	CMPQ(at, end)
-	JNE(s.to("turn"))
-
-	MOVL(U32(kind*queueBytes), at.As32())
-	s.label("route")
-	MOVL(queues.Idx(at, 1), s.next.As32())
-	MOVL(queues.Idx(at, 1).Offset(4), s.q.As32())
-	nextKind, place := s.kindOf(s.next), GP64()
-	MOVQ(ends.Idx(nextKind, 8), place)
-	MOVL(s.next.As32(), queues.Idx(place, 1))
-	MOVL(s.q.As32(), queues.Idx(place, 1).Offset(4))
-	ADDQ(U8(8), place)
-	MOVQ(place, ends.Idx(nextKind, 8))
-	ADDQ(U8(8), at)
-	CMPQ(at, end)
-	JNE(s.to("route"))
+	if kind == nodeKind && s.avx512 {
+		s.constants = loadWideConstants()
+	}
+	eachTurn := func(label string, body func(walk Register)) {
+		walk := GP64()
+		MOVL(first, s.at.As32())
+		s.label(label)
+		MOVL(s.turn(s.at, "walk"), walk.As32())
+		LEAQ(Mem{Base: s.batch, Index: walk, Scale: 1}, s.q)
+		MOVQ(s.walk("head"), s.top)
+		body(walk.As32())
+		MOVQ(s.top, s.walk("head"))
+		ADDQ(U8(turnBytes), s.at)
+		CMPQ(s.at, end)
+		JNE(s.to(label))
+	}
+	eachTurn("step", func(Register) { step(s) })
+	eachTurn("requeue", s.requeue)
 	s.label("served")
+}
+
+func (s server) ends() Mem { return field(s.batch, "Batch_ends") }
+
+func (s server) turn(at Register, name string) Mem {
+	return field(s.batch, "Batch_queues+turn_"+name).Idx(at, 1)
+}
+
+// address returns that of what the ray at hand visits.
+func (s server) address() Register { return copyOf(s.turn(s.at, "address"), GP64()) }
+
+// requeue pops a ref, and asks memory for it, which has the other rays' steps to deliver in.
+// A ray that comes back to the same queue takes a place that has been read already.
+func (s server) requeue(walk Register) {
+	SUBQ(U8(4), s.top)
+	MOVL(Mem{Base: s.top}, s.next.As32())
+	kind, place, t, address := s.kindOf(s.next), GP64(), s.tree(), s.next
+	MOVQ(s.ends().Idx(kind, 8), place)
+	MOVL(s.next.As32(), s.turn(place, "next"))
+	MOVL(walk, s.turn(place, "walk"))
+	SHRL(U8(kindBits), address.As32())
+	IMULQ(field(t, "Tree_strides").Idx(kind, 8), address)
+	ADDQ(field(t, "Tree_starts").Idx(kind, 8), address)
+	MOVQ(address, s.turn(place, "address"))
+	ADDQ(U8(turnBytes), place)
+	MOVQ(place, s.ends().Idx(kind, 8))
+	for line := range 4 {
+		PREFETCHT0(Mem{Base: address, Disp: 64 * line})
+	}
 }
 
 func (walker) kindOf(ref GPVirtual) GPVirtual {
@@ -100,40 +119,70 @@ func (walker) kindOf(ref GPVirtual) GPVirtual {
 	return kind
 }
 
-// prefetchNext asks memory for what the ray visits next, which has the other rays' steps to arrive in.
-func (s server) prefetchNext(kind Register) {
-	t, address := s.tree(), GP64()
-	MOVL(s.next.As32(), address.As32())
-	SHRL(U8(kindBits), address.As32())
-	IMULQ(field(t, "Tree_strides").Idx(kind, 8), address)
-	ADDQ(field(t, "Tree_starts").Idx(kind, 8), address)
-	for line := range 4 {
-		PREFETCHT0(Mem{Base: address, Disp: 64 * line})
-	}
-}
-
-// pop takes the last ref off the stack, which holds nothing beyond the limit.
-func (s server) pop() {
-	SUBQ(U8(4), s.top)
-	MOVL(Mem{Base: s.top}, s.next.As32())
-}
-
-// popUnless goes on to a queue of hits if the flags say "not zero", and else pops.
-func (s server) popUnless(hitKind int) {
-	below := GP64()
-	LEAQ(Mem{Base: s.top, Disp: -4}, below)
-	MOVL(U32(hitKind), s.next.As32())
-	CMOVLEQ(Mem{Base: below}, s.next.As32())
-	CMOVQEQ(below, s.top)
+// stackIfHit sends the ray to a queue of hits, if the flags say "not zero".
+func (s server) stackIfHit(hitKind int) {
+	above := GP64()
+	MOVL(U32(hitKind), Mem{Base: s.top})
+	LEAQ(Mem{Base: s.top, Disp: 4}, above)
+	CMOVQNE(above, s.top)
 }
 
 func (s server) visitNode() {
-	n, ray := s.next, s.loadSlabRay()
-	enter, leave := s.crossChildren(ray)
-	order := s.order()
-	enter, children := result(VPERMPS, enter, order), result(VPERMD, field(n, "node_children"), order)
-	s.keep(s.top, children, enter, result(VPERMPS, leave, order), nil)
-	s.pop()
+	var enter, leave, order VecVirtual
+	n := s.address()
+	if s.avx512 {
+		enter, leave, order = s.crossChildrenWide(n)
+	} else {
+		enter, leave = s.loadSlabRay().crossChildren(n)
+		order = s.order(n)
+		enter, leave = result(VPERMPS, enter, order), result(VPERMPS, leave, order)
+	}
+	s.keep(s.top, result(VPERMD, field(n, "node_children"), order), enter, leave, nil)
+}
+
+// wideConstants are kept in registers while nodes are visited.
+type wideConstants struct {
+	slotBits, farSides VecVirtual
+	origins            [3]VecVirtual // permutations that spread an axis's near and far origin over the two halves
+}
+
+func halves(name string, low, high uint32) Mem {
+	return table32(name, slices.Concat(slices.Repeat([]uint32{low}, 8), slices.Repeat([]uint32{high}, 8))...)
+}
+
+var slotBits, farSides = halves("slotBits", 7, 7), halves("farSides", 0, 8)
+var origins = [3]Mem{halves("originsX", 0, 4), halves("originsY", 1, 5), halves("originsZ", 2, 6)}
+
+func wide(op func(...Op), sources ...Op) VecVirtual {
+	to := ZMM()
+	op(append(sources, to)...)
+	return to
+}
+
+func loadWideConstants() (c wideConstants) {
+	c.slotBits, c.farSides = wide(VMOVUPS, slotBits), wide(VMOVUPS, farSides)
+	for axis := range 3 {
+		c.origins[axis] = wide(VMOVUPS, origins[axis])
+	}
+	return c
+}
+
+// crossChildrenWide is crossChildren with an axis's near sides in the low half of a register, and its far sides in the high
+// one. The permutation that puts them there also sorts the children.
+func (s server) crossChildrenWide(n Register) (enter, leave, order VecVirtual) {
+	c := s.constants
+	order = wide(VBROADCASTI32X8, field(n, "node_order"))
+	VPSRLVD_BCST(s.view("orderShift"), order, order)
+	VPTERNLOGD(U8(0xea), c.farSides, c.slotBits, order) // order&slotBits | farSides
+	both := wide(VMOVUPS, s.view("nearOrigin"))
+	var t [3]VecVirtual
+	for axis := range t {
+		sides := wide(VPERMPS, field(n, "node_sides").Offset(64*axis), wide(VPXORD_BCST, s.view("nearSide").Offset(4*axis), order))
+		t[axis] = wide(VMULPS_BCST, s.view("scale").Offset(4*axis), wide(VSUBPS, sides, wide(VPERMPS, both, c.origins[axis])))
+	}
+	enter = wide(VMAXPS, wide(VMAXPS, t[0], t[1]), wide(VMAXPS_BCST, s.bounds, t[2]))
+	leave = result(VEXTRACTF32X8, U8(1), wide(VMINPS, wide(VMINPS, t[0], t[1]), wide(VMINPS_BCST, s.bounds.Offset(4), t[2])))
+	return enter.AsY().(VecVirtual), leave, order.AsY().(VecVirtual)
 }
 
 // keep stacks, at and above top, the refs that are entered within their limit. If count is not nil, only so many are looked at.
@@ -163,7 +212,7 @@ func (s server) keep(top Register, refs, entries, limits VecVirtual, count Regis
 	LEAQ(Mem{Base: top, Index: mask, Scale: 4}, top)
 }
 
-// cull drops from the stack what lies beyond the limit, and pops.
+// cull drops from the stack what lies beyond the limit.
 func (s server) cull() {
 	limit := narrow(spread64(s.query("Limit")))
 	VMOVSS(limit, s.bounds.Offset(4))
@@ -181,14 +230,14 @@ func (s server) cull() {
 	ADDQ(U8(32), from)
 	SUBQ(U8(8), left)
 	JGT(s.to("cull"))
-	s.pop()
 }
 
 func (s server) visitPacket(kind packets) {
-	p := s.leaf(kind.slice, kind.bytes())
+	p := s.address()
 	c := s.crossPacket(p, kind)
 	t := c.distances(s.walk("values"))
 	met := result(VANDPD, c.inside, s.inRange(t))
+	MOVL(s.turn(s.at, "next"), s.next.As32())
 	MOVL(s.next.As32(), s.walk("crossed"))
 	ADDQ(U32(kind.owners()), p)
 	MOVQ(p, s.walk("owners"))
@@ -196,17 +245,17 @@ func (s server) visitPacket(kind packets) {
 	VMOVMSKPD(met, lanes)
 	MOVL(lanes, s.walk("parts"))
 	TESTL(lanes, lanes)
-	s.popUnless(packetHitKind)
+	s.stackIfHit(packetHitKind)
 }
 
 func (s server) visitSolid(cross func(solid Register, mayBranch bool) solidCrossing) {
-	solid := s.leaf("solids", solidBytes)
+	solid := s.address()
 	c := cross(solid, false)
 	VMOVSD(c.t.AsX(), s.walk("values"))
 	MOVL(c.part().As32(), s.walk("parts"))
 	MOVQ(solid, s.walk("owners"))
 	VTESTPD(c.met, c.met)
-	s.popUnless(solidHitKind)
+	s.stackIfHit(solidHitKind)
 }
 
 func (s server) offerPacket() {
@@ -234,12 +283,15 @@ func (s server) endOffer() {
 	JMP(s.to("stepped"))
 	s.label("blocked")
 	MOVB(U8(1), s.query("Blocked"))
-	MOVL(U32(done), s.next.As32())
+	s.stack(done)
+	s.label("stepped")
 }
 
 // enterInstance fits the ray to the instance's tree, with the way out below its root on the stack.
 func (s server) enterInstance() {
-	in, owner := s.admitInstance()
+	in := s.address()
+	owner := s.admitInstance(in)
+	MOVL(s.turn(s.at, "next"), s.next.As32())
 	MOVL(s.next.As32(), s.walk("instance"))
 	MOVL(owner.As32(), s.walk("owner"))
 	MOVQ(copyOf(field(in, "instance_tree"), GP64()), s.treeAt)
@@ -248,7 +300,6 @@ func (s server) enterInstance() {
 	s.stack(nodeKind)
 	s.label("resume")
 	s.label("done")
-	s.pop()
 }
 
 // leaveInstance fits the ray to the tree that is searched. Rays also start here.
@@ -256,9 +307,9 @@ func (s server) leaveInstance() {
 	MOVQ(Load(Param("t"), GP64()), s.treeAt)
 	MOVL(U32(0), s.walk("instance"))
 	s.narrowBounds()
-	s.prepare(s.worldRay())
-	s.pop()
+	s.prepare(s.worldRay(loadSettled))
 	JMP(s.to("stepped"))
 	s.label("done")
-	MOVL(U32(done), s.next.As32())
+	s.stack(done)
+	s.label("stepped")
 }

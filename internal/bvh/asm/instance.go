@@ -10,10 +10,9 @@ import (
 // A placing tells which instance a walk is in: its ref, which is 0 for none, and its owner.
 type placing struct{ self, owner Mem }
 
-// admitInstance returns the instance at hand, or jumps to resume if the ray passes it over.
-func (w walker) admitInstance() (in Register, owner GPVirtual) {
-	in, owner = w.leaf("instances", instanceBytes), GP64()
-	tag := GP64()
+// admitInstance returns the owner of the instance at an address, or jumps to resume if the ray passes it over.
+func (w walker) admitInstance(in Register) GPVirtual {
+	owner, tag := GP64(), GP64()
 	MOVL(field(in, "instance_owner"), owner.As32())
 	MOVL(Mem{Base: copyOf(w.query("Tags"), tag), Index: owner, Scale: 4}, tag.As32())
 	TESTL(tag.As32(), w.query("Hidden"))
@@ -21,13 +20,13 @@ func (w walker) admitInstance() (in Register, owner GPVirtual) {
 	SARL(U8(31), tag.As32())
 	TESTL(tag.As32(), w.query("Veils"))
 	JNZ(w.to("resume"))
-	return in, owner
+	return owner
 }
 
 // searchInstance emits a second walk, with a stack of its own, for the instance at hand.
 func (w walker) searchInstance() {
-	in, owner := w.admitInstance()
-	inner := w
+	in := w.leaf("instances", instanceBytes)
+	owner, inner := w.admitInstance(in), w
 	inner.prefix, inner.treeAt, inner.within = "inner_", AllocLocal(8), &placing{self: AllocLocal(8), owner: AllocLocal(8)}
 	MOVL(w.next.As32(), inner.within.self)
 	MOVL(owner.As32(), inner.within.owner)
@@ -65,12 +64,9 @@ func (w walker) intoInstance(in Register) placedRay {
 		return result(VADDPD, result(VADDPD, term(0), term(1)), term(2))
 	}
 	const zTwice = U8(0b10_10_01_00)
-	ray := placedRay{originAt: AllocLocal(32), dirAt: AllocLocal(32)}
-	ray.origin = result(VADDPD, loadVec(Mem{Base: m, Disp: 3 * 24}), result(VPERMPD, zTwice, transform(w.query("Origin"))))
-	ray.dir = result(VPERMPD, zTwice, transform(w.query("Dir")))
-	VMOVUPD(ray.origin, ray.originAt)
-	VMOVUPD(ray.dir, ray.dirAt)
-	return ray
+	offset := result(VPERMPD, U8(0b11_11_10_01), Mem{Base: m, Disp: 3*24 - 8}) // a load from its start would pass the map's end
+	origin := result(VADDPD, offset, result(VPERMPD, zTwice, transform(w.query("Origin"))))
+	return placedRay{origin, result(VPERMPD, zTwice, transform(w.query("Dir")))}
 }
 
 func copyView(from, to Mem) {

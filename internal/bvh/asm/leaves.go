@@ -65,6 +65,12 @@ func dot(a, b Op) VecVirtual {
 	return result(VADDPD, result(VADDPD, lane(0), lane(1)), lane(2))
 }
 
+// overLanes puts the least or the most of the lanes in all of them.
+func overLanes(op func(...Op), v VecVirtual) VecVirtual {
+	pairs := result(op, v, result(VPERMILPD, U8(0b0101), v))
+	return result(op, pairs, result(VPERMPD, U8(0b01001110), pairs))
+}
+
 // inRange tells which distances lie between tMin and Limit.
 func (w walker) inRange(t VecVirtual) VecVirtual {
 	return result(VANDPD, compare(VCMPPD, t, greater, spread64(w.query("tMin"))), compare(VCMPPD, t, less, spread64(w.query("Limit"))))
@@ -109,10 +115,6 @@ func (w walker) crossCube(solid Register, mayBranch bool) solidCrossing {
 	low := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, minusOne)))
 	high := result(VMULPD, inverse, result(VSUBPD, origin, result(VMOVUPD, one)))
 	enters, leaves := result(VMINPD, low, high), result(VMAXPD, low, high)
-	overLanes := func(op func(...Op), v VecVirtual) VecVirtual {
-		pairs := result(op, v, result(VPERMILPD, U8(0b0101), v))
-		return result(op, pairs, result(VPERMPD, U8(0b01001110), pairs))
-	}
 	enter, leave := overLanes(VMAXPD, enters), overLanes(VMINPD, leaves)
 	within := compare(VCMPPD, enter, lessOrEqual, spread64(w.query("tMin")))
 	t := choose(within, leave, enter)
@@ -162,7 +164,7 @@ func (w walker) crossPacket(p Register, kind packets) packetCrossing {
 	var origin, x, y, z [3]VecVirtual
 	for axis := range 3 {
 		rows[axis], origin[axis] = GP64(), spread64(w.view("origin").Offset(8*axis))
-		IMUL3Q(U32(3*kind.row), w.view("axes").Offset(8*axis), rows[axis])
+		IMUL3L(U32(3*kind.row), w.view("axes").Offset(4*axis), rows[axis].As32())
 	}
 	shearX, shearY := spread64(w.view("shear")), spread64(w.view("shear").Offset(8))
 	for corner := range 3 {

@@ -58,9 +58,10 @@ const (
 	kindBits, kindMask                   = 4, 15
 	done, full                           = 1<<32 - 1, 1<<32 - 2
 	minusInf                             = 0xff800000
-	solidBytes, instanceBytes, viewBytes = 4*32 + 8, 24, 144
+	solidBytes, instanceBytes, viewBytes = 4*32 + 8, 24, 152
 	instanceStack                        = 128
-	queueBytes                           = 128 * 8
+	turnBytes                            = 16
+	queueBytes                           = 128 * turnBytes
 )
 
 // Predicates of VCMPPS and VCMPPD. All are false for NaN.
@@ -127,7 +128,7 @@ func advance() {
 	LEAQ(Mem{Base: w.top, Index: w.next, Scale: 4}, w.top)
 	TESTQ(w.next, w.next)
 	JNZ(w.to("resume"))
-	w.start(w.worldRay())
+	w.start(w.worldRay(loadVec))
 	w.descend()
 	kind := w.kindOf(w.next).As32()
 	CMPL(kind, U8(packetKind))
@@ -192,13 +193,13 @@ func (w walker) narrowBounds() {
 // descend goes through nodes, and falls through when the ref at hand is something else.
 func (w walker) descend() {
 	w.label("enter") // leaves need the registers, so the ray is loaded again after them
-	ray := w.loadSlabRay()
+	nodes, ray := w.slice("nodes"), w.loadSlabRay()
 	w.label("node")
 	if w.within == nil {
 		CMPQ(w.top, w.ceiling)
 		JHI(w.to("full"))
 	}
-	w.push(ray)
+	w.push(ray, nodes)
 	TESTB(U8(kindMask), w.next.As8())
 	JZ(w.to("node"))
 	JMP(w.to("leaf"))
@@ -225,12 +226,10 @@ func (w walker) pop(label, ifNode string) {
 type slabRay struct {
 	nearOrigin, farOrigin, scale [3]VecVirtual
 	tMin, limit                  VecVirtual
-	near, far                    [3]GPVirtual // 0 for the low side of an axis, 32 for the high one
-	nodes                        Register
+	near, far                    [3]GPVirtual // 0 for the low side of an axis, 8 for the high one
 }
 
 func (w walker) loadSlabRay() (ray slabRay) {
-	ray.nodes = w.slice("nodes")
 	for axis := range 3 {
 		ray.nearOrigin[axis] = spread32(w.view("nearOrigin").Offset(4 * axis))
 		ray.farOrigin[axis] = spread32(w.view("farOrigin").Offset(4 * axis))
@@ -238,19 +237,16 @@ func (w walker) loadSlabRay() (ray slabRay) {
 		ray.near[axis], ray.far[axis] = GP64(), GP64()
 		MOVL(w.view("nearSide").Offset(4*axis), ray.near[axis].As32())
 		MOVL(ray.near[axis].As32(), ray.far[axis].As32())
-		XORL(U8(32), ray.far[axis].As32())
+		XORL(U8(8), ray.far[axis].As32())
 	}
 	ray.tMin, ray.limit = spread32(w.bounds), spread32(w.bounds.Offset(4))
 	return ray
 }
 
-// crossChildren turns the ref at hand into its node's address, and returns where the ray enters and leaves the eight children.
-func (w walker) crossChildren(ray slabRay) (enter, leave VecVirtual) {
-	n := w.next
-	SHLQ(U8(8-kindBits), n)
-	ADDQ(ray.nodes, n)
+// crossChildren returns where the ray enters and leaves the eight children of the node at an address.
+func (ray slabRay) crossChildren(n Register) (enter, leave VecVirtual) {
 	slab := func(side [3]GPVirtual, origin [3]VecVirtual, axis int) VecVirtual {
-		at := Mem{Base: n, Index: side[axis], Scale: 1, Disp: 64 * axis}
+		at := Mem{Base: n, Index: side[axis], Scale: 4, Disp: 64 * axis}
 		return result(VMULPS, ray.scale[axis], result(VSUBPS, at, origin[axis]))
 	}
 	across := func(op func(...Op), side [3]GPVirtual, origin [3]VecVirtual, bound Op) VecVirtual {
@@ -259,18 +255,20 @@ func (w walker) crossChildren(ray slabRay) (enter, leave VecVirtual) {
 	return across(VMAXPS, ray.near, ray.nearOrigin, ray.tMin), across(VMINPS, ray.far, ray.farOrigin, ray.limit)
 }
 
-// order returns the slots of the node at hand from the far end.
-func (w walker) order() VecVirtual {
-	return result(VPSRLVD, spread32(w.view("orderShift")), result(VMOVUPS, field(w.next, "node_order")))
+// order returns the slots of the node at an address from the far end.
+func (w walker) order(n Register) VecVirtual {
+	return result(VPSRLVD, spread32(w.view("orderShift")), result(VMOVUPS, field(n, "node_order")))
 }
 
 // push tests the eight children at once. Without a branch, it sorts them by the
 // node's order for the octant, stacks those that were met, and takes the last
 // (Fuetterling et al., Accelerated Single Ray Tracing for Wide Vector Units, 2017).
-func (w walker) push(ray slabRay) {
+func (w walker) push(ray slabRay, nodes Register) {
 	n := w.next
-	enter, leave := w.crossChildren(ray)
-	met, order := compare(VCMPPS, enter, lessOrEqual, leave), w.order()
+	SHLQ(U8(8-kindBits), n)
+	ADDQ(nodes, n)
+	enter, leave := ray.crossChildren(n)
+	met, order := compare(VCMPPS, enter, lessOrEqual, leave), w.order(n)
 	mask := GP64()
 	VMOVMSKPS(result(VPERMPS, met, order), mask.As32())
 	TESTL(mask.As32(), mask.As32())
@@ -287,7 +285,7 @@ func (w walker) push(ray slabRay) {
 	VMOVDQU(result(VPERMPS, result(VPERMPS, enter, order), keep), Mem{Base: w.top, Index: w.half, Scale: 1})
 	POPCNTL(mask.As32(), mask.As32())
 	LEAQ(Mem{Base: w.top, Index: mask, Scale: 4, Disp: -4}, w.top)
-	w.prefetch(ray.nodes)
+	w.prefetch(nodes)
 }
 
 // prefetch asks memory for the node on top of the stack, which is wanted soon. For a leaf, the root stands in.

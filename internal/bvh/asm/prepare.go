@@ -33,20 +33,20 @@ func narrow(v VecVirtual) Register {
 	return narrowed
 }
 
-// A placedRay is the ray in a tree's space, both as [loadVec] returns it and in memory.
-type placedRay struct {
-	origin, dir     VecVirtual
-	originAt, dirAt Mem
-}
+// A placedRay is the ray in a tree's space, as [loadVec] returns it.
+type placedRay struct{ origin, dir VecVirtual }
 
-func (w walker) worldRay() placedRay {
-	return placedRay{loadVec(w.query("Origin")), loadVec(w.query("Dir")), w.query("Origin"), w.query("Dir")}
+// loadSettled is [loadVec] for a vector that was stored long ago.
+func loadSettled(from Mem) VecVirtual { return result(VPERMPD, U8(0b10_10_01_00), from) }
+
+func (w walker) worldRay(load func(Mem) VecVirtual) placedRay {
+	return placedRay{load(w.query("Origin")), load(w.query("Dir"))}
 }
 
 // prepare jumps to done if the ray is empty or not finite.
 func (w walker) prepare(ray placedRay) {
 	t := w.tree()
-	o, d := result(VSUBPD, loadVec(field(t, "Tree_center")), ray.origin), ray.dir
+	o, d := result(VSUBPD, loadSettled(field(t, "Tree_center")), ray.origin), ray.dir
 	size := result(VANDPD, magnitude, o)
 	finite := result(VANDPD, compare(VCMPPD, size, less, farthest), compare(VCMPPD, result(VANDPD, magnitude, d), less, farthest))
 	VTESTPD(sign, result(VANDPD, finite, compare(VCMPPD, spread64(w.query("tMin")), less, spread64(w.query("Limit")))))
@@ -61,7 +61,7 @@ func (w walker) prepare(ray placedRay) {
 	VDIVPS(dir, scale, scale)
 	VMOVUPS(scale, w.view("scale"))
 	VPSRLD(U8(31), dir, dir)
-	VPSLLD(U8(5), dir, dir)
+	VPSLLD(U8(3), dir, dir)
 	VMOVUPS(dir, w.view("nearSide"))
 
 	shift, blockerShift := GP32(), GP32()
@@ -81,37 +81,40 @@ func (w walker) prepare(ray placedRay) {
 	w.label("prepared")
 }
 
-func (w walker) prepareShear(ray placedRay) {
-	size, i, j, k := GP64(), GP64(), GP64(), GP64()
-	MOVQ(U64(1<<63-4), size)
-	ANDQ(ray.dirAt, copyOf(size, k))
-	for axis := 1; axis < 3; axis++ {
-		ANDQ(ray.dirAt.Offset(8*axis), copyOf(size, i))
-		ORQ(U8(axis), i)
-		CMPQ(i, k)
-		CMOVQHI(i, k)
-	}
-	ANDQ(U8(3), k)
-	LEAQ(Mem{Base: k, Index: k, Scale: 1}, j)
-	MOVQ(U32(0b001001), i)
-	SHRXQ(j, i, i)
-	ANDQ(U8(3), i)
-	XORQ(k, copyOf(i, j))
-	XORQ(U8(3), j)
+var (
+	sizeBits    = constant("sizeBits", 1<<63-4)
+	axisNumbers = table32("axisNumbers", 0, 0, 1, 0, 2, 0, 2, 0)
+	// For each main axis: the three axes in the view's order, and the permutation that puts a vector in that order.
+	axisOrders   = table32("axisOrders", 1, 2, 0, 0, 0, 0, 0, 0, 2, 0, 1, 1, 0, 0, 0, 0, 0, 1, 2, 2, 0, 0, 0, 0)
+	axisShuffles = table32("axisShuffles", 2, 3, 4, 5, 0, 1, 0, 1, 4, 5, 0, 1, 2, 3, 2, 3, 0, 1, 2, 3, 4, 5, 4, 5)
+)
 
-	inverse, x := XMM(), XMM()
-	VMOVSD(one, inverse)
-	VDIVSD(ray.dirAt.Idx(k, 8), inverse, inverse)
-	VMOVSD(inverse, w.view("shear").Offset(16))
-	for n, axis := range []Register{i, j, k} {
-		MOVQ(axis, w.view("axes").Offset(8*n))
-		VMOVSD(ray.originAt.Idx(axis, 8), x)
-		VMOVSD(x, w.view("origin").Offset(8*n))
-		if axis != k {
-			VMULSD(ray.dirAt.Idx(axis, 8), inverse, x)
-			VMOVSD(x, w.view("shear").Offset(8*n))
-		}
+func table32(name string, entries ...uint32) Mem {
+	table := GLOBL(name, RODATA|NOPTR)
+	for i, entry := range entries {
+		DATA(4*i, U32(entry))
 	}
+	return table
+}
+
+func (w walker) prepareShear(ray placedRay) {
+	k := GP64()
+	VMOVQ(overLanes(VMAXPD, result(VORPD, axisNumbers, result(VANDPD, sizeBits, ray.dir))).AsX(), k)
+	ANDL(U8(3), k.As32())
+	SHLL(U8(5), k.As32())
+	row := func(table Mem) VecVirtual {
+		address := GP64()
+		LEAQ(table, address)
+		return result(VMOVUPS, Mem{Base: address, Index: k, Scale: 1})
+	}
+	VMOVUPS(row(axisOrders).AsX(), w.view("axes"))
+	shuffle := row(axisShuffles)
+	VMOVUPD(result(VPERMPS, ray.origin, shuffle), w.view("origin"))
+	dir := result(VPERMPS, ray.dir, shuffle)
+	inverse := result(VDIVPD, result(VPERMPD, U8(0b10_10_10_10), dir), result(VMOVUPD, one))
+	shear := result(VMULPD, dir, inverse)
+	VBLENDPD(U8(0b1100), inverse, shear, shear)
+	VMOVUPD(shear, w.view("shear"))
 }
 
 func copyOf(from Op, to Register) Register {
