@@ -83,8 +83,9 @@ const (
 
 // start puts the root on each ray's stack. It returns the bytes from a ref on a stack to its distance.
 func (b *Batch) start(t *Tree, n int) (half int) {
-	const line = 16 // entries; there are 2 for the bottom and the way out of an instance, and a vector's worth to spare
-	size := (t.stackNeeded + t.innerStackNeeded + 3 + 2*line) &^ (line - 1)
+	// A stack also holds its bottom and the ref at hand, and vectors are written whole.
+	const line = 16 // entries in a cache line
+	size := (t.stackNeeded + 2 + width + line - 1) &^ (line - 1)
 	stride := 2*size + line // an odd number of cache lines, which spreads the stacks over the cache's sets
 	if len(b.stacks) < BatchSize*stride {
 		b.stacks = make([]uint32, BatchSize*stride)

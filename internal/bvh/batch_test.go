@@ -32,7 +32,7 @@ func (j *jumble) answer(q *Query) answer {
 	a := answer{blocked: q.Blocked, veils: q.Veils, t: q.T, limit: q.Limit}
 	if q.Found() {
 		a.owner, a.part = q.Owner(), q.Part()
-		if a.owner < len(j.meshes) || a.owner >= len(j.tags)-len(j.Instances) {
+		if a.owner < len(j.meshes) || a.owner >= len(j.tags)-len(j.copies) {
 			a.normal, a.at = q.Normal, q.At
 		}
 	}

@@ -18,7 +18,7 @@ type Contents struct {
 	Items     []Item
 	Solids    []Solid
 	Meshes    []Mesh
-	Instances []Instance
+	Instances Instances
 }
 
 // An Item is something that the caller tests. It is left out if Bounds is
@@ -55,9 +55,8 @@ type Tree struct {
 
 	starts, strides [kinds]uintptr // the address of a ref is its kind's start, plus its index times the stride
 
-	onlyPackets      bool
-	stackNeeded      int // the most refs that can wait on a walk's stack
-	innerStackNeeded int // the most that an instance's tree needs
+	onlyPackets bool
+	stackNeeded int // the most refs that can wait on a walk's stack
 }
 
 const (

@@ -72,6 +72,7 @@ func crossBall(r geom.Ray) float64 {
 type jumble struct {
 	Contents
 	meshes [2][]triangle
+	copies []Instance
 	tags   []uint32
 }
 
@@ -102,9 +103,10 @@ func newJumble(rng *rand.Rand, faces, solids int) *jumble {
 	for i := 0; i < 4 && shared.Placeable(); i++ {
 		place := geom.Scaling(randomVec(rng)).Then(geom.EulerRotation(randomVec(rng).Scale(90))).Then(geom.Translation(randomVec(rng)))
 		bounds := place.Forward.Box(geom.BoxAround(geom.Vec{}, 6))
-		j.Instances = append(j.Instances, Instance{Tree: shared, ToLocal: &place.Inverse, Bounds: bounds, Owner: len(j.tags)})
+		j.copies = append(j.copies, Instance{Tree: shared, ToLocal: &place.Inverse, Bounds: bounds, Owner: len(j.tags)})
 		j.tags = append(j.tags, uint32(i%2))
 	}
+	j.Instances = Instances{len(j.copies), func(i int) Instance { return j.copies[i] }}
 	return j
 }
 
@@ -140,7 +142,7 @@ func (j *jumble) bruteForce(r geom.Ray, hidden uint32, tMax float64) (all []cros
 			add(crossing{t, owner, face, at})
 		}
 	}
-	for _, in := range j.Instances {
+	for _, in := range j.copies {
 		for face, tr := range j.meshes[0] {
 			t, at := tr.crossing(in.ToLocal.Ray(r))
 			add(crossing{t, in.Owner, face, at})
@@ -172,7 +174,7 @@ func TestHitsMatchBruteForce(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for _, size := range [][2]int{{0, 1}, {1, 0}, {5, 3}, {300, 60}} {
 			j := newJumble(rng, size[0], size[1])
-			if size[0] > 0 && len(j.Instances) == 0 {
+			if size[0] > 0 && len(j.copies) == 0 {
 				t.Fatal("a plain mesh is not placeable")
 			}
 			tree := Build(j.Contents)
@@ -200,7 +202,7 @@ func (j *jumble) check(t *testing.T, tree *Tree, r geom.Ray, hidden uint32, tMax
 	if q.Owner() != want.owner || math.Abs(q.T-want.t) > 1e-9 {
 		t.Fatalf("%v: owner %d at %v, want %v", r, q.Owner(), q.T, want)
 	}
-	if want.owner >= len(j.tags)-len(j.Instances) {
+	if want.owner >= len(j.tags)-len(j.copies) {
 		want.owner = 0
 	}
 	if want.owner < len(j.meshes) {
@@ -334,8 +336,26 @@ func TestAlongAndAtMissNoItem(t *testing.T) {
 	})
 }
 
+func TestLargeTreeHoldsEveryTriangleOnce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 12))
+	j := newJumble(rng, 0, 0)
+	for i := range 6 * grain { // enough to be parted in grains; every seventh has no area
+		a := randomVec(rng)
+		j.meshes[1] = append(j.meshes[1], triangle{a, a.AddScaled(randomVec(rng), 0.02), a.AddScaled(randomVec(rng), 0.02*float64(i%7))})
+	}
+	tree := Build(Contents{Meshes: []Mesh{meshOf(j.meshes[1], 1)}})
+	for face, tr := range j.meshes[1] {
+		normal := tr[1].Sub(tr[0]).Cross(tr[2].Sub(tr[0])).Unit().Scale(1e-9)
+		q := Query{Tags: []uint32{0, SeeThrough}, Any: true}
+		q.Aim(tr[0].Add(tr[1]).Add(tr[2]).Scale(1.0/3).Sub(normal), normal, 0, 2)
+		if tree.Search(&q, nil); q.Veils != oneIf(face%7 != 0) {
+			t.Fatalf("face %d is crossed %d times", face, q.Veils)
+		}
+	}
+}
+
 func TestTreeDoesNotDependOnThreads(t *testing.T) {
-	j := newJumble(rand.New(rand.NewPCG(9, 10)), 10_000, 100)
+	j := newJumble(rand.New(rand.NewPCG(9, 10)), 20_000, 100)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	alone := Build(j.Contents)
 	runtime.GOMAXPROCS(7)

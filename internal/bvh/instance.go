@@ -14,6 +14,12 @@ type Instance struct {
 	Owner   int
 }
 
+// Instances are asked for one at a time, since a list of millions would take more memory than their tree.
+type Instances struct {
+	Count int
+	At    func(i int) Instance // called from many goroutines
+}
+
 type instance struct {
 	tree    *Tree
 	toLocal *geom.Affine

@@ -99,15 +99,18 @@ func (w *World) buildIndex(previous *World) {
 	for i := range w.Surfaces {
 		counts[w.Surfaces[i].form]++
 	}
-	contents := bvh.Contents{
-		Items: make([]bvh.Item, 0, counts[asItem]), Solids: make([]bvh.Solid, 0, counts[asCube]+counts[asBall]),
-		Instances: make([]bvh.Instance, 0, counts[asInstance]),
-	}
+	contents := bvh.Contents{Items: make([]bvh.Item, 0, counts[asItem]), Solids: make([]bvh.Solid, 0, counts[asCube]+counts[asBall])}
+	copies := make([]int32, 0, counts[asInstance])
 	for i := range w.Surfaces {
-		if kept == nil || kept.tags[i]&stale != 0 {
-			w.Surfaces[i].addTo(&contents)
+		switch s := &w.Surfaces[i]; {
+		case kept != nil && kept.tags[i]&stale == 0:
+		case s.form == asInstance:
+			copies = append(copies, int32(i))
+		default:
+			s.addTo(&contents)
 		}
 	}
+	contents.Instances = bvh.Instances{Count: len(copies), At: func(i int) bvh.Instance { return w.Surfaces[copies[i]].instance() }}
 	if kept != nil {
 		w.indexes = append(w.indexes, kept)
 	}
@@ -187,9 +190,6 @@ func (s *Surface) addTo(contents *bvh.Contents) {
 		contents.Items = append(contents.Items, bvh.Item{Bounds: s.Bounds, Owner: s.Index})
 	case asCube, asBall:
 		contents.Solids = append(contents.Solids, bvh.Solid{Transform: s.Transform, Bounds: s.Bounds, Ball: s.form == asBall, Owner: s.Index})
-	case asInstance:
-		tree := s.facets.(*shape.Mesh).Tree()
-		contents.Instances = append(contents.Instances, bvh.Instance{Tree: tree, ToLocal: &s.Transform.Inverse, Bounds: s.Bounds, Owner: s.Index})
 	case asTriangles:
 		mesh := bvh.Mesh{Faces: s.facets.FaceCount(), Corners: s.facets.Corners, Owner: s.Index}
 		if *s.Transform != geom.Identity() {
@@ -197,6 +197,10 @@ func (s *Surface) addTo(contents *bvh.Contents) {
 		}
 		contents.Meshes = append(contents.Meshes, mesh)
 	}
+}
+
+func (s *Surface) instance() bvh.Instance {
+	return bvh.Instance{Tree: s.facets.(*shape.Mesh).Tree(), ToLocal: &s.Transform.Inverse, Bounds: s.Bounds, Owner: s.Index}
 }
 
 // corners returns a face in world space.
