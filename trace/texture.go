@@ -23,10 +23,10 @@ type textureStacks struct {
 
 // PartTextures returns the textures of the parts of a mesh or a blob.
 func PartTextures(surface *world.Surface) []*material.Texture {
-	if surface.Object.Extras == nil {
+	if surface.Extras == nil {
 		return nil
 	}
-	return surface.Object.Extras.PartTextures
+	return surface.Extras.PartTextures
 }
 
 // soleTexture returns the texture that covers both sides of all of a surface, or nil.

@@ -39,12 +39,13 @@ func (m *Affine) Box(b Box) Box {
 
 // stretch is v.Scale(s), except that zero times infinity is zero.
 func stretch(v Vec, s float64) Vec {
-	for axis := range 3 {
-		if c := v.Axis(axis); c != 0 {
-			v = v.WithAxis(axis, float64(c*s))
+	times := func(c float64) float64 {
+		if c == 0 {
+			return c
 		}
+		return float64(c * s)
 	}
-	return v
+	return Vec{times(v.X), times(v.Y), times(v.Z)}
 }
 
 func (m *Affine) then(next *Affine) Affine {

@@ -10,14 +10,14 @@ import (
 // objects that do not cut s. They tell frames apart, and are not stored.
 func (s *Surface) Fingerprints(h *fingerprint.Hasher) (geometry, material uint64) {
 	return h.Of(s.Shape, &s.Transform.Forward, s.Flags, s.cuts),
-		h.Of(s.Texture, s.TextureSpace, s.InteriorTexture, s.InteriorTextureSpace, s.Body, s.Object.Extras)
+		h.Of(s.Texture, s.TextureSpace, s.InteriorTexture, s.InteriorTextureSpace, s.Body, s.Extras)
 }
 
 // FingerprintsV1 returns what cache files of version 1 hold of s.
 func (s *Surface) FingerprintsV1(h *fingerprint.V1) (geometry, material uint64) {
 	return h.Of(fingerprint.TypeV1(s.Shape)+" *geom.Affine scenes.Flags *scenes.cut", s.Shape, &s.Transform.Forward, s.Flags, s.cuts),
 		h.Of("*material.Texture *geom.Transform *material.Texture *geom.Transform *scenes.Body *scenes.Extras",
-			s.Texture, s.TextureSpace, s.InteriorTexture, s.InteriorTextureSpace, s.Body, s.Object.Extras)
+			s.Texture, s.TextureSpace, s.InteriorTexture, s.InteriorTextureSpace, s.Body, s.Extras)
 }
 
 // IDsV1 returns the names that cache files of version 1 give to the surfaces of objects, in the order of [World.Surfaces].

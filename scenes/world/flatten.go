@@ -2,10 +2,12 @@ package world
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"irradia/internal/geom"
 	"irradia/internal/material"
+	"irradia/internal/plumbing/parallel"
 	"irradia/internal/sampling"
 	"irradia/internal/shape"
 	"irradia/scenes"
@@ -44,17 +46,39 @@ func countLeaves(objects []*scenes.Object) (count int) {
 	return count
 }
 
+// A flattener fills a world with surfaces.
+type flattener struct {
+	*World
+	recent map[meshLook]*Prototype
+}
+
 // flatten lists the surfaces of objects.
 func flatten(objects []*scenes.Object) *World {
-	w := &World{Surfaces: make([]Surface, 0, countLeaves(objects))}
+	w := flattener{&World{Surfaces: make([]Surface, 0, countLeaves(objects))}, map[meshLook]*Prototype{}}
 	for i, id := range siblingIDs(0, objects) {
 		w.place(objects[i], inherited{id: id, root: int32(i), bounds: geom.Everywhere()})
 	}
+	w.eachSurface(func(s *Surface) {
+		s.measureMargin()
+		s.Bounds = s.Bounds.Pad(s.baseMargin).Overlap(shape.PlacedBounds(s.Shape, &s.Transform.Forward))
+	})
 	for i := range w.Surfaces {
-		w.Surfaces[i].tighten()
+		if w.Surfaces[i].cuts != nil {
+			w.Surfaces[i].tighten()
+		}
 	}
 	w.interiors.finish()
-	return w
+	return w.World
+}
+
+// eachSurface visits the surfaces on all cores.
+func (w *World) eachSurface(visit func(s *Surface)) {
+	// Only a cancelled context makes an error.
+	_ = parallel.Chunks(context.Background(), 0, len(w.Surfaces), 1024, func(_, low, high int) {
+		for i := low; i < high; i++ {
+			visit(&w.Surfaces[i])
+		}
+	})
 }
 
 // siblingIDs names objects by their source and their order among those that share it.
@@ -69,7 +93,7 @@ func siblingIDs(parent sampling.Seed, objects []*scenes.Object) []sampling.Seed 
 }
 
 // place adds the surfaces of o. It returns o's solid, if anything needs it.
-func (w *World) place(o *scenes.Object, h inherited) *solid {
+func (w *flattener) place(o *scenes.Object, h inherited) *solid {
 	h.inherit(o)
 	for _, bound := range o.Extra().Bounds {
 		if promised := w.placeClip(bound, h.toWorld).inside; promised.Finite() {
@@ -108,7 +132,7 @@ func (w *World) place(o *scenes.Object, h inherited) *solid {
 }
 
 // placeClip returns the solid of an object that has no surfaces in the world.
-func (w *World) placeClip(o *scenes.Object, toWorld *geom.Transform) *solid {
+func (w *flattener) placeClip(o *scenes.Object, toWorld *geom.Transform) *solid {
 	return w.place(o, inherited{toWorld: toWorld, needSolid: true, clipping: true})
 }
 
@@ -134,7 +158,7 @@ func (h *inherited) inherit(o *scenes.Object) {
 	}
 }
 
-func (w *World) placeChildren(o *scenes.Object, toWorld *geom.Transform, h inherited) *solid {
+func (w *flattener) placeChildren(o *scenes.Object, toWorld *geom.Transform, h inherited) *solid {
 	inverted := h.flags&scenes.Inverted != 0
 	group := &solid{all: (o.Op == scenes.Intersection) != inverted}
 	cutting := o.Op != scenes.Union || inverted
@@ -177,26 +201,15 @@ func shareOpacity(surfaces []Surface) {
 	}
 }
 
-func (w *World) placeShape(o *scenes.Object, toWorld *geom.Transform, h *inherited) *solid {
+func (w *flattener) placeShape(o *scenes.Object, toWorld *geom.Transform, h *inherited) *solid {
 	index := -1
 	if !h.clipping {
 		index = len(w.Surfaces)
+		p := w.prototype(o, h)
 		w.Surfaces = append(w.Surfaces, Surface{
-			Shape: o.Shape, Transform: toWorld, Flags: h.flags,
-			Texture: h.texture, TextureSpace: h.textureSpace,
-			InteriorTexture: h.interiorTexture, InteriorTextureSpace: h.interiorTextureSpace,
-			Body: h.body, Index: index, ID: uint64(h.id), Object: o,
-			Root: h.root, Group: h.group, Photons: h.photons, Importance: h.importance, Bounds: h.bounds, normalSign: 1, cuts: h.cuts, flush: h.flush,
+			Prototype: p, Transform: toWorld, TextureSpace: h.textureSpace, Bounds: h.bounds, Index: index, ID: uint64(h.id), Root: h.root,
+			Opaque: !transmits(p.Texture) && !transmits(p.InteriorTexture) && !slices.ContainsFunc(o.Extra().PartTextures, transmits),
 		})
-		s := &w.Surfaces[index]
-		if h.texture == nil {
-			s.cutaway = h.cutaway
-		}
-		if h.flags&scenes.Inverted != 0 {
-			s.normalSign = -1
-		}
-		s.Opaque = !transmits(s.Texture) && !transmits(s.InteriorTexture) && !slices.ContainsFunc(o.Extra().PartTextures, transmits)
-		s.measureMargin()
 	}
 	if !h.needSolid {
 		return nil
@@ -204,14 +217,41 @@ func (w *World) placeShape(o *scenes.Object, toWorld *geom.Transform, h *inherit
 	return shapeSolid(o.Shape, toWorld, h.flags&scenes.Inverted != 0, index)
 }
 
+// A meshLook is the key under which a mesh's next copy finds a prototype.
+type meshLook struct {
+	mesh    *shape.Mesh
+	texture *material.Texture
+}
+
+// prototype returns that of an earlier copy of a mesh, if it is alike, or else a new one.
+func (w *flattener) prototype(o *scenes.Object, h *inherited) *Prototype {
+	t := traits{
+		Flags: h.flags, flush: h.flush, Group: h.group, Texture: h.texture, InteriorTexture: h.interiorTexture, InteriorTextureSpace: h.interiorTextureSpace,
+		Body: h.body, Extras: o.Extras, Photons: h.photons, Importance: h.importance, cuts: h.cuts,
+	}
+	if h.texture == nil {
+		t.cutaway = h.cutaway
+	}
+	mesh, _ := o.Shape.(*shape.Mesh)
+	key := meshLook{mesh, h.texture}
+	if earlier := w.recent[key]; earlier != nil && earlier.traits == t {
+		return earlier
+	}
+	p := &Prototype{Shape: o.Shape, traits: t}
+	if p.facets, _ = o.Shape.(shape.Faceted); mesh != nil {
+		const mostRecent = 1 << 12 // each copy may have a texture of its own
+		if len(w.recent) == mostRecent {
+			clear(w.recent)
+		}
+		w.recent[key] = p
+	}
+	return p
+}
+
 func transmits(t *material.Texture) bool { return t != nil && !t.Opaque() }
 
 // tighten narrows Bounds, once the groups that cut s are finished.
 func (s *Surface) tighten() {
-	s.Bounds = s.Bounds.Pad(s.baseMargin).Overlap(shape.PlacedBounds(s.Shape, &s.Transform.Forward))
-	if s.cuts == nil {
-		return
-	}
 	kept := geom.Everywhere()
 	for c := s.cuts; c != nil; c = c.next {
 		kept = kept.Overlap(c.group.cutBounds(s))

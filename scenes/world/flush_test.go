@@ -51,7 +51,7 @@ func TestFlushFacesAreAsInPOVRay(t *testing.T) {
 func TestTouchingGlassIsLeftAndEntered(t *testing.T) {
 	glass := func(low, high float64) *scenes.Object {
 		return edited(blockFrom(geom.V(-1, low, -1), geom.V(1, high, 1)), func(o *scenes.Object) {
-			o.Texture, o.Interior = clearGlass, material.DefaultInterior()
+			o.Texture, o.Interior = clearGlass, new(*material.DefaultInterior())
 		})
 	}
 	upper, lower := glass(0.7, 1.3), glass(0.1, 0.7)
@@ -59,10 +59,10 @@ func TestTouchingGlassIsLeftAndEntered(t *testing.T) {
 		for _, order := range [][]*scenes.Object{{upper, lower}, {lower, upper}} {
 			w, r := worldOf(carried(combined(scenes.Union, order...), by)), carriedRay(by, geom.V(0.1, 1, 0.2), geom.Vec{Y: -1})
 			var hit Hit
-			if !w.Intersect(r, 1e30, 0, &hit) || hit.Surface.Object != upper || hit.Beyond == nil || hit.Beyond.Object != lower {
+			if !w.Intersect(r, 1e30, 0, &hit) || hit.Surface.Body.Interior != upper.Interior || hit.Beyond == nil || hit.Beyond.Body.Interior != lower.Interior {
 				t.Fatalf("%s: the hit is on %v, with %v beyond", name, hit.Surface, hit.Beyond)
 			}
-			if !w.Intersect(hit.Spawn(r.Dir), 1e30, 0, &hit) || hit.Surface.Object != lower || hit.Beyond != nil {
+			if !w.Intersect(hit.Spawn(r.Dir), 1e30, 0, &hit) || hit.Surface.Body.Interior != lower.Interior || hit.Beyond != nil {
 				t.Fatalf("%s: the ray does not go on to the far face", name)
 			}
 		}

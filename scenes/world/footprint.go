@@ -58,7 +58,7 @@ func (h *Hit) Curvatures(width float64) (least, most float64) {
 		for i := range 3 {
 			note(s.Transform.Forward.Dir(corners[(i+1)%3].Sub(corners[i])), normals[(i+1)%3].Sub(normals[i]))
 		}
-	case s.facets == nil && s.form != asCube:
+	case s.form == asItem || s.form == asBall:
 		a, b := h.Normal.Tangents()
 		var near Hit
 		for _, along := range [2]geom.Vec{a, b} {

@@ -10,6 +10,7 @@ import (
 	"irradia/internal/geom"
 	"irradia/internal/plumbing/parallel"
 	"irradia/internal/shape"
+	"irradia/scenes"
 )
 
 // A form is the way in which a surface enters the tree.
@@ -48,10 +49,9 @@ func (w *World) choosePrimitives() {
 	shared := func(mesh *shape.Mesh) bool { return uses[mesh] > 1 && uses[mesh]*mesh.FaceCount() > copyLimit }
 	meshes := slices.DeleteFunc(slices.Collect(maps.Keys(uses)), func(mesh *shape.Mesh) bool { return !shared(mesh) })
 	_ = parallel.For(context.Background(), 0, len(meshes), func(_, i int) { meshes[i].Tree() }) // only a cancelled context makes an error
-	for i := range w.Surfaces {
-		s := &w.Surfaces[i]
+	w.eachSurface(func(s *Surface) {
 		if s.cuts != nil || s.Bounds.Empty() || !bvh.Fits(s.Transform.Forward.Box(s.Shape.Bounds())) {
-			continue
+			return
 		}
 		switch kind := s.Shape.(type) {
 		case shape.Box:
@@ -62,17 +62,17 @@ func (w *World) choosePrimitives() {
 		case shape.Sphere:
 			s.form = asBall
 		case shape.Faceted:
-			if mesh, _ := kind.(*shape.Mesh); shared(mesh) {
-				if mesh.Tree().Placeable() {
-					s.form, s.facets, s.smoothed = asInstance, kind, kind.IsSmooth()
-				}
-			} else {
-				s.smoothed = kind.IsSmooth()
+			if mesh, _ := kind.(*shape.Mesh); !shared(mesh) {
+				s.form, s.smoothed, s.normalSign = asTriangles, kind.IsSmooth(), 1
 				// Corners change their winding in a mirror.
-				s.form, s.facets, s.normalSign = asTriangles, kind, s.normalSign*math.Copysign(1, s.Transform.Forward.Determinant())
+				if math.Signbit(s.Transform.Forward.Determinant()) != (s.Flags&scenes.Inverted != 0) {
+					s.normalSign = -1
+				}
+			} else if mesh.Tree().Placeable() {
+				s.form, s.smoothed = asInstance, kind.IsSmooth()
 			}
 		}
-	}
+	})
 }
 
 // primitives counts what s adds to a tree.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"irradia/internal/geom"
+	"irradia/internal/material"
 	"irradia/internal/shape"
 	"irradia/scenes"
 )
@@ -67,5 +68,19 @@ func TestALargeMeshIsHitAloneInAnyFrame(t *testing.T) {
 		if w.Surfaces[1].Intersect(down, 7.8, 10, &hit) {
 			t.Errorf("frame %d: a second hit at %v", frame, hit.T)
 		}
+	}
+}
+
+func TestOnlyAlikeCopiesShareAPrototype(t *testing.T) {
+	mesh := hills(2)
+	copyWith := func(texture *material.Texture, flags scenes.Flags) *scenes.Object {
+		return edited(placed(mesh, geom.Splat(1), geom.Vec{}), func(o *scenes.Object) { o.Texture, o.Flags = texture, flags })
+	}
+	s := worldOf(copyWith(solidPaint, 0), copyWith(clearGlass, 0), copyWith(solidPaint, 0), copyWith(solidPaint, scenes.NoShadow)).Surfaces
+	if s[0].Prototype != s[2].Prototype {
+		t.Error("two copies that are alike have a prototype each")
+	}
+	if s[1].Texture != clearGlass || s[2].Flags != 0 || s[3].Flags != scenes.NoShadow {
+		t.Error("a copy has taken another's texture or flags")
 	}
 }

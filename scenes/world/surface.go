@@ -11,37 +11,49 @@ import (
 
 // A Surface is one shape as it stands in the world, with all that it inherits.
 type Surface struct {
-	Shape     shape.Shape
-	Transform *geom.Transform // from the shape's space to the world; the object's own if no ancestor moves it
-	Flags     scenes.Flags    // Inverted tells whether the solid is turned inside out
-	Opaque    bool            // no light passes through, from either side
+	*Prototype
+	Transform    *geom.Transform // from the shape's space to the world; the object's own if no ancestor moves it
+	TextureSpace *geom.Transform // from the texture's space to the world; nil if they are one
 
-	Texture, InteriorTexture           *material.Texture // nil if no ancestor has one
-	TextureSpace, InteriorTextureSpace *geom.Transform   // from the texture's space to the world; nil if they are one
-	Body                               *Body             // nil if no ancestor has an interior
+	Bounds geom.Box // in the world, around what clips and intersections leave
+	Index  int      // in World.Surfaces
+	ID     uint64   // the same in every frame that has this surface
+	Root   int32    // index of the top-level object that it descends from
+	Opaque bool     // no light passes through, from either side
 
-	Bounds geom.Box       // in the world, around what clips and intersections leave
-	Index  int            // in World.Surfaces
-	ID     uint64         // the same in every frame that has this surface
-	Object *scenes.Object // the leaf that it comes from
+	form       form
+	smoothed   bool    // facets has normals at its corners
+	normalSign int8    // -1 if the normals that the tree finds on triangles point inwards, else 1
+	baseMargin float64 // how far a computed point may lie off the surface
+}
 
-	Root       int32          // index of the top-level object that it descends from
-	Group      scenes.GroupID // the innermost light group
+// A Prototype is the part of a surface that the copies of a mesh can share, of which there may be millions.
+type Prototype struct {
+	Shape shape.Shape
+	traits
+
+	facets      shape.Faceted // Shape, if it is one
+	faceNormals *[6]geom.Vec  // if form is asCube
+	ownIndex    *index        // for rays to this surface alone, if it has many triangles
+	cutBox      *geom.Box     // around what cuts leave of a polynomial, whose roots cost too much to seek elsewhere
+}
+
+// traits are what a shape has from its object and that one's ancestors.
+type traits struct {
+	Flags scenes.Flags   // Inverted tells whether the solid is turned inside out
+	flush bool           // it stays where the other parts of an intersection only touch it
+	Group scenes.GroupID // the innermost light group
+
+	Texture, InteriorTexture *material.Texture // nil if no ancestor has one
+	InteriorTextureSpace     *geom.Transform   // as [Surface.TextureSpace]
+	Body                     *Body             // nil if no ancestor has an interior
+	Extras                   *scenes.Extras    // of the leaf that it comes from; may be nil
+
 	Photons    scenes.Photons // of the nearest ancestor that says anything about them
 	Importance float64        // likewise
 
-	form        form
-	smoothed    bool          // facets has normals at its corners
-	flush       bool          // it stays where the other parts of an intersection only touch it
-	normalSign  float64       // -1 if the normals that the tree finds point inwards, else 1
-	faceNormals *[6]geom.Vec  // if form is asCube
-	facets      shape.Faceted // if form is asTriangles or asInstance
-	ownIndex    *index        // for rays to this surface alone, if it has many triangles
-
-	baseMargin float64 // how far a computed point may lie off the surface
-	cuts       *cut
-	cutBox     *geom.Box // around what cuts leave of a polynomial, whose roots cost too much to seek elsewhere
-	cutaway    *solid    // whose parts give their textures to this cut
+	cuts    *cut
+	cutaway *solid // whose parts give their textures to this cut
 }
 
 // A Body is one placing of an interior. The surfaces that inherit the interior

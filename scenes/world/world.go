@@ -156,7 +156,7 @@ var cubeNormals = [6]geom.Vec{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}, {Z: -1}, {Z: 1}}
 
 // orientTriangle sets the normals of a hit that the tree found on a triangle.
 func (s *Surface) orientTriangle(q *bvh.Query, hit *Hit) {
-	normal, l := q.Normal.Scale(s.normalSign), &hit.Local
+	normal, l := q.Normal.Scale(float64(s.normalSign)), &hit.Local
 	l.T, l.Normal, l.Shading, l.Part, l.At = q.T, s.Transform.Forward.Transposed(normal), geom.Vec{}, q.Part(), q.At
 	if s.Flags&scenes.Inverted != 0 {
 		l.Normal = l.Normal.Neg()

@@ -9,6 +9,7 @@ import (
 	"irradia/lights"
 	"irradia/scenes"
 	"irradia/scenes/world"
+	"irradia/trace"
 	"irradia/trace/direct"
 )
 
@@ -89,7 +90,7 @@ func bends(surface *world.Surface) bool {
 type mirrorFinder map[*material.Texture]bool
 
 func (f mirrorFinder) onSurface(surface *world.Surface) bool {
-	return f.in(surface.Texture) || f.in(surface.InteriorTexture) || slices.ContainsFunc(surface.Object.Extra().PartTextures, f.in)
+	return f.in(surface.Texture) || f.in(surface.InteriorTexture) || slices.ContainsFunc(trace.PartTextures(surface), f.in)
 }
 
 func (f mirrorFinder) in(texture *material.Texture) bool {
