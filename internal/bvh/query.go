@@ -53,6 +53,9 @@ func (q *Query) Aim(origin, dir geom.Vec, tMin, tMax float64) {
 	q.Blocked, q.Veils = false, 0
 }
 
+// TMax returns the limit that the query was aimed with.
+func (q *Query) TMax() float64 { return q.tMax }
+
 // Found reports whether there is a nearest hit.
 func (q *Query) Found() bool { return q.T <= math.MaxFloat64 }
 

@@ -84,3 +84,27 @@ func TestOnlyAlikeCopiesShareAPrototype(t *testing.T) {
 		t.Error("a copy has taken another's texture or flags")
 	}
 }
+
+// A frame that keeps the tree of the one before must have the pixels that it has alone.
+func TestIteratedHitsDoNotDependOnTheTree(t *testing.T) {
+	objects := func(lift float64) []*scenes.Object {
+		return []*scenes.Object{
+			placed(hills(50), geom.Splat(1), geom.Vec{}),
+			placed(shape.Torus{Major: 1, Minor: 0.3}, geom.Splat(0.5), geom.Vec{Y: lift}),
+			placed(shape.Superellipsoid{EastWest: 0.4, NorthSouth: 0.7}, geom.Splat(0.3), geom.V(0.5, lift, 0.5)),
+		}
+	}
+	kept, fresh, rng := New(objects(0), New(objects(1), nil)), New(objects(0), nil), rand.New(rand.NewPCG(3, 4))
+	if !kept.SharesTree() {
+		t.Fatal("the tree is not kept")
+	}
+	for range 5000 {
+		var got, want Hit
+		from := normalVec(rng)
+		r := geom.Ray{Origin: from, Dir: normalVec(rng).Scale(0.3).Sub(from).Unit()}
+		kept.Intersect(r, forever, 0, &got)
+		if fresh.Intersect(r, forever, 0, &want); got.Local != want.Local {
+			t.Fatalf("%v:\ngot  %+v\nwant %+v", r, got.Local, want.Local)
+		}
+	}
+}

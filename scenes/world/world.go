@@ -69,9 +69,26 @@ func aimForHit(q *bvh.Query, r *geom.Ray, tMax float64, hidden scenes.Flags) {
 // offerHit tests a surface that the walk cannot, and keeps hit.Local if it is the nearest so far.
 func (w *World) offerHit(q *bvh.Query, owner int, hit *Hit) {
 	var local shape.Hit
-	if q.Sees(owner) && w.Surfaces[owner].intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) && q.Offer(local.T, owner, 0) {
+	s := &w.Surfaces[owner]
+	if !q.Sees(owner) || !s.intersectLocal(q.Origin, q.Dir, 0, q.Limit, &local) {
+		return
+	}
+	// Limit depends on the order of the walk, which must not show in a hit's last bits.
+	if again := local; q.Limit < q.TMax() && searches(s.Shape) && s.intersectLocal(q.Origin, q.Dir, 0, q.TMax(), &again) {
+		local = again
+	}
+	if local.T < q.Limit && q.Offer(local.T, owner, 0) {
 		hit.Local = local
 	}
+}
+
+// searches reports whether a shape may find its crossings by steps that depend on the span that it is given.
+func searches(s shape.Shape) bool {
+	switch s.(type) {
+	case shape.Box, shape.Sphere, shape.Plane, shape.Cylinder, shape.Cone, shape.Disc, shape.Square, shape.Polygon, shape.Faceted:
+		return false
+	}
+	return true
 }
 
 // describe fills in the hit that q has found.
