@@ -166,9 +166,10 @@ func diffuseRays(w *world.World, eye geom.Vec) (rays []world.Segment) {
 func fastest(tasks []func() int) (least []time.Duration, results []int) {
 	least, results = make([]time.Duration, len(tasks)), make([]int, len(tasks))
 	for round := range rounds {
-		for i, task := range tasks {
+		for turn := range tasks {
+			i := [2]int{turn, len(tasks) - 1 - turn}[round%2] // to and fro, since each inherits the caches of the one before
 			start := cpuTime()
-			results[i] = task()
+			results[i] = tasks[i]()
 			if took := cpuTime() - start; round == 0 || took < least[i] {
 				least[i] = took
 			}

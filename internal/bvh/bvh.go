@@ -8,6 +8,7 @@
 //
 // The walk along a ray exists twice: in Go, and in AVX2 assembly that the
 // program in asm/ writes. The two do the same arithmetic in the same order.
+// A [Batch] takes the same steps for many rays at once, which is quicker.
 package bvh
 
 import "irradia/internal/geom"

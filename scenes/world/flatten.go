@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"irradia/internal/geom"
@@ -82,14 +83,16 @@ func (w *World) eachSurface(visit func(s *Surface)) {
 }
 
 // siblingIDs names objects by their source and their order among those that share it.
-func siblingIDs(parent sampling.Seed, objects []*scenes.Object) []sampling.Seed {
-	ids := make([]sampling.Seed, len(objects))
-	seen := map[uint64]uint64{}
-	for i, o := range objects {
-		ids[i] = parent.With(o.Source).With(seen[o.Source])
-		seen[o.Source]++
+func siblingIDs(parent sampling.Seed, objects []*scenes.Object) iter.Seq2[int, sampling.Seed] {
+	return func(yield func(int, sampling.Seed) bool) {
+		seen := map[uint64]uint64{}
+		for i, o := range objects {
+			if !yield(i, parent.With(o.Source).With(seen[o.Source])) {
+				return
+			}
+			seen[o.Source]++
+		}
 	}
-	return ids
 }
 
 // place adds the surfaces of o. It returns o's solid, if anything needs it.

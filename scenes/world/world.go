@@ -2,6 +2,8 @@
 package world
 
 import (
+	"runtime/debug"
+
 	"irradia/internal/bvh"
 	"irradia/internal/geom"
 	"irradia/internal/shape"
@@ -18,9 +20,17 @@ type World struct {
 	glass     glassIndex
 }
 
+// manySurfaces is the number from which a collection is cheap beside the building of a world.
+const manySurfaces = 1 << 18
+
 // New prepares objects for many rays. It takes over what it can from
 // previous, which may be nil and stays valid; hits do not depend on that.
 func New(objects []*scenes.Object, previous *World) *World {
+	if countLeaves(objects) > manySurfaces {
+		// What reading leaves behind is too scattered to hold a world's arrays, and would add to their peak.
+		debug.FreeOSMemory()
+		defer debug.FreeOSMemory()
+	}
 	w := flatten(objects)
 	w.choosePrimitives()
 	w.buildIndex(previous)

@@ -1,6 +1,6 @@
-// Asm writes the AVX2 twin of bvh's Tree.advance to the file named by its argument.
+// Asm writes the AVX2 twin of bvh's Tree.advance, and the loops of a Batch for AVX2 and AVX-512, to the file named by its argument.
 //
-// Each function here emits the code of its namesake in package bvh, with the
+// Its functions emit the code of their namesakes in package bvh, with the
 // same arithmetic in the same order. Fields are named as the Go
 // toolchain's go_asm.h names them. Operands run from sources to destination, so
 // VSUBPS(a, b, c) sets c = b - a.
