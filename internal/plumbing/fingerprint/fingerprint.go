@@ -51,6 +51,28 @@ type Hasher struct {
 
 	recent, older map[address]uint64
 	steps, depth  int
+
+	// The latest cheap values, each in a place that its address picks. Without them, a texture that a million objects
+	// share would make each of those worth remembering. It is nil until many steps have been taken.
+	cheap *[1 << cheapBits]memo
+}
+
+const cheapBits, cheapAfter = 8, 1 << 14
+
+type memo struct {
+	address
+	sum uint64
+}
+
+// memoFor returns the place for a cheap value, or nil.
+func (h *Hasher) memoFor(at address) *memo {
+	if h.steps < cheapAfter {
+		return nil
+	}
+	if h.cheap == nil {
+		h.cheap = new([1 << cheapBits]memo)
+	}
+	return &h.cheap[mix(0, uint64(uintptr(at.start)))>>(64-cheapBits)]
 }
 
 // An address names memory, and keeps it from being reused for something else.
@@ -88,7 +110,7 @@ func (h *Hasher) Of(values ...any) uint64 {
 
 // Age forgets whatever has not been met since the previous call. Called once a
 // frame, it keeps what frames share and lets go of the rest.
-func (h *Hasher) Age() { h.older, h.recent = h.recent, nil }
+func (h *Hasher) Age() { h.older, h.recent, h.cheap = h.recent, nil, nil }
 
 // mix folds a word into a sum, with SplitMix64's finaliser.
 func mix(sum, word uint64) uint64 {
@@ -167,6 +189,10 @@ func (h *Hasher) shared(v reflect.Value) uint64 {
 	if at.length == 0 {
 		return 0
 	}
+	place := h.memoFor(at)
+	if place != nil && place.address == at {
+		return place.sum
+	}
 	sum, known := h.recent[at]
 	if known {
 		return sum
@@ -175,6 +201,9 @@ func (h *Hasher) shared(v reflect.Value) uint64 {
 		before := h.steps
 		sum = mix(uint64(at.length), h.contents(v))
 		if h.steps-before < worthRemembering {
+			if place != nil {
+				*place = memo{at, sum}
+			}
 			return sum
 		}
 	}

@@ -163,3 +163,23 @@ func TestTheCodeMayChangeUnderAFingerprint(t *testing.T) {
 		flip()
 	}
 }
+
+func TestHoldersOfACheapValueAreNotRemembered(t *testing.T) {
+	type holder struct {
+		own    [worthRemembering * 2 / 3]int
+		shared *[worthRemembering * 2 / 3]int
+	}
+	shared := &[worthRemembering * 2 / 3]int{1, 2, 3}
+	sharing, apart := make([]*holder, 10_000), make([]*holder, 10_000)
+	for i := range sharing {
+		sharing[i], apart[i] = &holder{shared: shared}, &holder{shared: new(*shared)}
+		sharing[i].own[0], apart[i].own[0] = i, i
+	}
+	var h Hasher
+	if h.Of(sharing) != Of(apart) {
+		t.Error("the fingerprint depends on what is shared")
+	}
+	if len(h.recent) > len(sharing)/10 {
+		t.Errorf("%d values are remembered", len(h.recent))
+	}
+}
