@@ -126,10 +126,33 @@ func (w *worker) relight(pixel, as *sample) {
 
 // sampleCover is sampleEdge for a pixel of which a survey has found something.
 func (w *worker) sampleCover(x, y int, centre *sample, s survey) *sample {
-	e, pattern := &w.edge, w.patterns.edge
 	if w.bright && s.thin {
-		pattern = w.patterns.dense
+		return w.samplePattern(x, y, w.patterns.dense, centre, s)
 	}
+	mean := w.samplePattern(x, y, w.patterns.edge, centre, s)
+	if w.outshone(x, y, mean.color) {
+		w.weight = 0
+		return w.samplePattern(x, y, w.patterns.fine, centre, s)
+	}
+	return mean
+}
+
+// outshone reports whether a pixel lies beside one so much brighter that a sliver of that, between its rays, would show.
+func (w *worker) outshone(x, y int, color geom.RGB) bool {
+	const dark, ratio = 0.01, 8
+	limit := ratio * (w.highlights.compress(color).Max() + dark)
+	for row := y - 1; row <= y+1; row++ {
+		for column := x - 1; column <= x+1; column++ {
+			if w.highlights.compress(w.grid.at(column, row).color).Max() > limit {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (w *worker) samplePattern(x, y int, pattern []geom.Vec2, centre *sample, s survey) *sample {
+	e := &w.edge
 	w.cover(x, y, pattern, s)
 	if len(e.patches) == 1 && !s.uneven && !w.details.veils(x, y, centre) {
 		return centre

@@ -13,12 +13,13 @@ const hull = 4
 type patterns struct {
 	scouts []geom.Vec2 // to find out whether a pixel holds more than its first ray saw
 	edge   []geom.Vec2
+	fine []geom.Vec2 // beside something far brighter
 	dense  []geom.Vec2 // for lights that are smaller than a pixel
 }
 
 func newPatterns(samples int) patterns {
 	side := max(int(math.Ceil(math.Sqrt(float64(samples)))), 2)
-	return patterns{scouts: turnedGrid(side / 2), edge: turnedGrid(side), dense: turnedGrid(max(side, min(4*side, 32)))}
+	return patterns{scouts: turnedGrid(side / 2), edge: turnedGrid(side), fine: turnedGrid(max(side, min(2*side, 32))), dense: turnedGrid(max(side, min(4*side, 32)))}
 }
 
 // turnedGrid returns side² places, one in each of as many columns and rows. Each is the farthest from those before it.
