@@ -2,6 +2,7 @@ package cache
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 
 	"irradia/internal/geom"
@@ -35,15 +36,22 @@ type share struct {
 }
 
 // Interpolate returns the mean radiance at a point, and whether any record serves it.
+func (g *Generation) Interpolate(at *SurfacePoint) (geom.RGB, bool) {
+	mean, _, ok := g.Estimate(at)
+	return mean, ok
+}
+
+// Estimate is [Generation.Interpolate], and also guesses the error of the luminance: from how far the
+// records disagree, and how far they must be extrapolated.
 //
 // Where light curves, a plain mean of the records errs one way, and following
 // their gradients errs as much the other way. So each record is extrapolated by
 // the trapezoid rule, with the mean of its own gradient and that of all the records.
-func (g *Generation) Interpolate(at *SurfacePoint) (geom.RGB, bool) {
+func (g *Generation) Estimate(at *SurfacePoint) (mean geom.RGB, deviation float64, ok bool) {
 	var room [32]share
 	shares := g.appendShares(room[:0], at)
 	if len(shares) == 0 {
-		return geom.RGB{}, false
+		return mean, 0, false
 	}
 	var meanOffset, meanNormal geom.Vec
 	total := 0.0
@@ -53,13 +61,19 @@ func (g *Generation) Interpolate(at *SurfacePoint) (geom.RGB, bool) {
 	}
 	meanOffset = meanOffset.Scale(1 / total)
 	normal := at.Normal.AddScaled(meanNormal, -0.5/total)
-	var sum geom.RGB
+	squares, rises := 0.0, 0.0
 	for _, s := range shares {
-		offset := at.Point.Sub(s.record.Point).Add(meanOffset).Scale(0.5)
-		sum = sum.AddScaled(s.record.Light.At(offset, normal), s.weight)
+		offset, weight := at.Point.Sub(s.record.Point).Add(meanOffset).Scale(0.5), s.weight/total
+		value := s.record.Light.At(offset, normal)
+		luminance := value.Luminance()
+		mean, squares = mean.AddScaled(value, weight), squares+float64(weight*luminance*luminance)
+		rises += float64(weight * geom.Square(luminance-s.record.Light.Mean.Luminance()))
 	}
+	// Light that rises by a share of itself curves by about half its square.
+	level := mean.Luminance()
+	deviation = math.Sqrt(max(squares-float64(level*level), 0) + geom.Square(rises/(2*math.Abs(level)+math.Sqrt(rises)+0x1p-500)))
 	// Gradients may overshoot below black.
-	return geom.RGB{R: max(sum.R, 0), G: max(sum.G, 0), B: max(sum.B, 0)}.Scale(1 / total), true
+	return geom.RGB{R: max(mean.R, 0), G: max(mean.G, 0), B: max(mean.B, 0)}, deviation, true
 }
 
 // appendShares lists the records that serve a point. One that is far wider than

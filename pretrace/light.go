@@ -24,11 +24,12 @@ type Light struct {
 	stats  Stats
 	misses atomic.Uint64
 
-	// These serve a lookup that finds no record.
+	// These serve a lookup that finds no good record.
 	scene                  *direct.Scene
 	settings, deepSettings Settings
 	deep                   *deepLight
 	targets                []gather.Target
+	blackLevel             float64
 	clutter                *clutter
 	finished               func(*cache.SurfacePoint) (geom.RGB, bool) // nil if one bounce too many would show
 	spare                  sync.Pool                                  // of *gather.Gatherer
@@ -44,7 +45,7 @@ type Layer struct {
 type Stats struct {
 	Records []int  // by generation; all but the last share their sites
 	Rays    uint64 // cast by the pre-trace for this frame
-	Misses  uint64 // lookups that found no record and traced a fan of their own
+	Misses  uint64 // lookups that found no good record and traced a fan of their own
 }
 
 // From manyBounces on, the last generation may stand for the one before it.
@@ -53,7 +54,7 @@ const manyBounces = 8
 // Light returns the light of a frame: a layer, with the plan's deep tier where that has no record.
 func (p *Plan) Light(ctx context.Context, f *Frame, layer Layer) (*Light, error) {
 	deep := p.deepLight
-	l := &Light{layer: layer, scene: f.Scene, settings: p.Top.Settings, deepSettings: p.Deep.Settings, deep: deep, targets: p.targets}
+	l := &Light{layer: layer, scene: f.Scene, settings: p.Top.Settings, deepSettings: p.Deep.Settings, deep: deep, targets: p.targets, blackLevel: p.blackLevel}
 	if f.bounces() >= manyBounces {
 		l.finished = layer.Records.Interpolate
 	}
@@ -84,14 +85,17 @@ func (l *Light) Stride() int {
 // Mean implements [final.Indirect].
 func (l *Light) Mean(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pixel) geom.RGB {
 	point := gather.PointOf(&at.Vertex)
-	if mean, ok := l.layer.Records.Interpolate(&point); ok {
-		if l.layer.Filter != nil {
-			return l.layer.Filter(&at.Vertex, mean)
-		}
-		return mean
+	mean, deviation, ok := l.layer.Records.Estimate(&point)
+	if !ok {
+		return l.gatherAt(t, at, pixel)
 	}
-	l.misses.Add(1)
-	return l.gatherAt(t, at, pixel)
+	if trust := l.trustInOwnFan(at, &point, deviation/(mean.Luminance()+l.blackLevel)); trust > 0 {
+		mean = mean.Lerp(l.gatherAt(t, at, pixel), trust)
+	}
+	if l.layer.Filter != nil {
+		return l.layer.Filter(&at.Vertex, mean)
+	}
+	return mean
 }
 
 // SkyShare implements [final.SkyGatherer]. Where there is no record it goes by the deep tier.
@@ -108,28 +112,6 @@ func (l *Light) SkyShare(at *whitted.Receiver) (share geom.RGB) {
 		return generations[0][i].Over(generations[len(generations)-1][i])
 	}
 	return share
-}
-
-// gatherAt serves what is too small or too rough for records to pay.
-func (l *Light) gatherAt(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pixel) geom.RGB {
-	g := l.gatherer(t)
-	defer l.spare.Put(g)
-
-	rays, detail := float64(l.settings.Rays)/2*min(at.Weight.Max()*2, 1), l.scene.Footprint(at.Distance)
-	if l.clutter.at(pixel.At) {
-		rays /= 8
-	}
-	if pixel.Extra {
-		rays, detail = rays/float64(max(t.Count, 4)), detail/8
-	}
-	// The seed comes from the site that would lie here, so it holds still on the surface.
-	seed := nearestLatticePoint(&at.Vertex, detail).seed.With(l.scene.Seed)
-	record, table, bounces := recordAt(&at.Vertex, seed), gather.TableNear(rays), l.scene.Radiosity.Bounces
-	g.Fan.Spread(&record, seed, table, gather.AimsFor(&record, l.targets, table.Len()))
-	resolution := l.deepSettings.resolution(dotAt(l.scene, at) * pixelsPerDot(l.scene))
-	g.Begin(gather.Setup{From: at.Vertex, Seed: seed, Bounces: bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution, Finished: l.finished})
-	g.FollowAll()
-	return g.Fan.Mean(g.Evaluate(&l.deep.Bounces, bounces, g.Terms))
 }
 
 // Behind implements [whitted.Coarse] with the deep tier.
