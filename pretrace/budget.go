@@ -24,6 +24,7 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	const (
 		fewest, most = 0.14, 16 // times Rays
 		dotsPerFan   = 20       // the budget of the first round is a typical fan for so many dots
+		quiet = 0.3 // of Tolerance: a record needs no smaller error
 		fewestDots   = 60000    // a small picture costs little anyway
 	)
 	if err := p.measureShown(ctx, f, sites); err != nil {
@@ -34,6 +35,7 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 		s := sites[i]
 		_, noise := p.deepLight.at(&s.Record.SurfacePoint)
 		wanted[i] = float64(geom.Pow(s.shown/usualShown, 0.5) * geom.Pow(s.indirect*noise/usualNoise, 0.7))
+		wanted[i] = min(wanted[i], geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3)/float64(p.Top.Rays))
 		cast[i] = float64(wanted[i] * (1 + gather.AimedShare(&s.Record, p.targets)))
 	})
 	if p.thrift == 0 {

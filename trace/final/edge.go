@@ -65,8 +65,8 @@ func (s *survey) judge(before, centre, after *sample) {
 	}
 	joinsBefore, joinsAfter := centre.patch.joins(&before.patch), centre.patch.joins(&after.patch)
 	if joinsBefore && joinsAfter {
-		bend = before.repainted(centre).Add(after.repainted(centre)).AddScaled(centre.steady, -2)
-		s.uneven = s.uneven || bend.MaxAbs() > stepInSurface || before.alpha != after.alpha
+		ramp := before.repainted(centre).Lerp(after.repainted(centre), 0.5)
+		s.uneven = s.uneven || 2*apart(ramp, centre.steady) > stepInSurface || before.alpha != after.alpha
 		return
 	}
 	s.edge = true
@@ -221,16 +221,18 @@ func (w *worker) shadePatch(x, y int, pattern []geom.Vec2, centre *sample, each 
 			known = &probes[i]
 		}
 		if painted = painted && probes[i].sharesPaint(centre) && probes[i].alpha == centre.alpha; painted {
-			even = even && probes[i].repainted(centre).Sub(centre.steady).MaxAbs() < stepInPixel
+			even = even && apart(probes[i].repainted(centre), centre.steady) < stepInPixel
 		} else {
 			even = even && step(known, &probes[i]) < stepInPixel
 		}
 	}
+	ramp := !even && !each && centre != nil && len(members) == len(pattern) && onRamp(probes, centre)
+	even = even || ramp
 	for i := range probes {
 		w.shareGloss(x, y, &probes[i])
 		even = even && !probes[i].lonely
 	}
-	if even && painted {
+	if even && painted && !ramp {
 		w.addCompressed(centre, float64(len(members)))
 		return
 	}
@@ -247,6 +249,18 @@ func (w *worker) shadePatch(x, y int, pattern []geom.Vec2, centre *sample, each 
 		w.shareGloss(x, y, w.spare)
 		w.addCompressed(w.spare, 1)
 	}
+}
+
+// onRamp reports whether the samples around a pixel's centre differ from it evenly, as in a penumbra, and so give the pixel's mean.
+func onRamp(around []sample, centre *sample) bool {
+	var mean geom.RGB
+	for i := range around {
+		if around[i].alpha != centre.alpha || apart(around[i].steady, centre.steady) > 4*stepInPixel {
+			return false
+		}
+		mean = mean.AddScaled(around[i].repainted(centre), 1/float64(len(around)))
+	}
+	return len(around) == hull && apart(mean, centre.steady) < stepInPixel/2
 }
 
 func (w *worker) addCompressed(s *sample, weight float64) {

@@ -44,12 +44,15 @@ func (w *worker) seesLamp(ray geom.Ray, length float64) bool {
 
 // step returns how much two samples differ to the eye. Within one patch, noise does not count.
 func step(a, b *sample) float64 {
-	tones := a.tone.Sub(b.tone)
+	tones := apart(a.tone, b.tone)
 	if a.patch.joins(&b.patch) {
-		tones = a.steady.Sub(b.steady)
+		tones = apart(a.steady, b.steady)
 	}
-	return max(tones.MaxAbs(), math.Abs(a.alpha-b.alpha))
+	return max(tones, math.Abs(a.alpha-b.alpha))
 }
+
+// apart returns the step between two tones. Above white it is relative, or the faint detail of a sky would take more rays than any edge.
+func apart(a, b geom.RGB) float64 { return a.Sub(b).MaxAbs() / max(min(a.Max(), b.Max()), 1) }
 
 // darkestPaint is added to a paint, so that it can be divided out.
 const darkestPaint = 1e-4

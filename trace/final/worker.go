@@ -163,7 +163,7 @@ func (w *worker) trace(into *sample, c trace.CameraSample) {
 	into.tone, into.patch = w.tone(into.color), patch{surface: w.inFrame(seen.Surface), point: seen.Point, normal: seen.Geometric, distance: seen.Distance}
 	into.steady, into.paint = into.tone, trace.Paint{}
 	if !seen.Paint.Color.IsBlack() {
-		into.paint = trace.Paint{Color: w.tone(seen.Paint.Color.Add(geom.Grey(darkestPaint))), Face: seen.Paint.Face}
+		into.paint = trace.Paint{Color: w.tone(seen.Paint.Color.Sub(seen.Gloss.Albedo).Add(geom.Grey(darkestPaint))), Face: seen.Paint.Face}
 	}
 	noisy := seen.Gloss.Light
 	if w.sharesWalks {

@@ -134,7 +134,7 @@ func (t tree) spreadGloss(path *trace.PathState) {
 		aimed = AimedShare(t.Guide.Prepare(at.Point, &t.glossy, at.Out))
 		share *= geom.Lerp(0.25, 1, math.Sqrt(aimed/mostAimed)) // an even light needs few rays
 	}
-	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*max(share, math.Sqrt(share)/4)*min(0.5+float64(8*alpha), 1)))
+	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*max(share/2, math.Sqrt(share)/4)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)
 	seed := path.Seed.With(trace.GlossStream)
 	g.Rays = max(g.Rays, float64(n))
