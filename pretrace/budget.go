@@ -24,7 +24,7 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	const (
 		fewest, most = 0.14, 16 // times Rays
 		dotsPerFan   = 20       // the budget of the first round is a typical fan for so many dots
-		quiet = 0.3 // of Tolerance: a record needs no smaller error
+		quiet        = 0.3      // of Tolerance: a record needs no smaller error
 		fewestDots   = 60000    // a small picture costs little anyway
 	)
 	if err := p.measureShown(ctx, f, sites); err != nil {
@@ -55,9 +55,9 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 // measureShown finds how many dots of a frame some sites light, and the share of the light there that is indirect.
 func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error {
 	const (
-		step   = 2.5  // dots
-		unseen = 2    // dots that a site may light between the queries
-		least  = 0.25 // share: indirect light may also be looked at by itself
+		step   = 2.5   // dots
+		unseen = 2     // dots that a site may light between the queries
+		least  = 0.125 // share: indirect light may also be looked at by itself
 	)
 	queries, _, err := p.Top.queryPicture(ctx, f, step, shownPass, func(*query) bool { return true })
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"irradia/internal/plumbing/parallel"
 	"irradia/pretrace/gather"
+	"irradia/trace"
 	"irradia/trace/direct"
 	"irradia/trace/scout"
 	"irradia/trace/whitted"
@@ -24,7 +25,9 @@ type Frame struct {
 // A Worker is one goroutine's scratch space in a frame.
 type Worker struct {
 	gather.Gatherer
-	query query // most queries are not kept
+	samples []trace.CameraSample
+	seen    whitted.Sightings
+	query   query // most queries are not kept
 }
 
 // NewFrame prepares a scene for so many threads; 0 stands for one on each core.

@@ -7,6 +7,7 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
+	"irradia/trace"
 	"irradia/trace/direct"
 	"irradia/trace/whitted"
 )
@@ -43,19 +44,19 @@ func (t *Tier) queryPicture(ctx context.Context, f *Frame, step float64, pass in
 	perDot := pixelsPerDot(f.Scene)
 	width, height := float64(f.Scene.Width), float64(f.Scene.Height)
 	columns, rows := int(math.Ceil(width/(step*perDot))), int(math.Ceil(height/(step*perDot)))
-	probe := (*whitted.Tracer).Probe
-	if t == t.plan.Deep {
-		probe = (*whitted.Tracer).ProbeAll
-	}
 	byRow := make([][]*query, rows)
 	err = f.Each(ctx, rows, func(w *Worker, row int) {
+		w.samples = w.samples[:0]
 		for column := range columns {
 			jitter := sampling.Seed(pass).With(uint64(row)).With(uint64(column)).Vec2()
 			pixel := geom.Vec2{X: (float64(column) + jitter.X) * width / float64(columns), Y: (float64(row) + jitter.Y) * height / float64(rows)}
-			if pass != hitsPass && clutter.hides(w, pixel) {
-				continue
+			if pass == hitsPass || !clutter.hides(w, pixel) {
+				w.samples = append(w.samples, trace.CameraSample{Pixel: pixel})
 			}
-			sample := probe(w.Tracer, pixel.X, pixel.Y)
+		}
+		w.Tracer.SightCamera(w.samples, &w.seen)
+		for n := range w.samples {
+			sample := w.Tracer.ProbeAfter(&w.samples[n], &w.seen, n, t == t.plan.Deep)
 			for i := range sample.Receivers {
 				at := &sample.Receivers[i]
 				w.query = query{at: at.Vertex, dot: dotAt(f.Scene, at) * perDot, weight: 1}

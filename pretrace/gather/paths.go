@@ -51,7 +51,8 @@ func (g *Gatherer) turn(p *openPath) geom.Vec {
 	aimed := 0.0
 	if p.crucial {
 		g.guide.Targets = g.setup.Targets
-		aimed = whitted.AimedShare(g.guide.prepareMatte(p.at.Point, normal))
+		_, rare := g.guide.prepareMatte(p.at.Point, normal)
+		aimed = whitted.AimedShare(rare)
 	}
 	var dir geom.Vec
 	if u.X < aimed {

@@ -34,6 +34,7 @@ type cone struct {
 	toward   geom.Vec // the unit direction of the target's centre
 	bound    float64  // no direction of the cone is further from toward; squared
 	distance float64
+	stretch  float64 // of toward, into the ball's space
 
 	table *Table
 	first int // its first ray in the fan
@@ -42,7 +43,11 @@ type cone struct {
 func (t *Target) coneFrom(p geom.Vec) cone {
 	way := t.Shape.Forward.Offset.Sub(p)
 	local := t.Shape.Inverse.Dir(way)
-	c := cone{Target: t, axis: local.Unit(), depth: depthOf(1 / local.Len2()), toward: way.Unit(), bound: 4, distance: max(way.Len(), t.Radius/2)}
+	length, inverse := way.Len(), 1/local.Len()
+	c := cone{
+		Target: t, axis: local.Scale(inverse), depth: depthOf(inverse * inverse), toward: way.Scale(1 / length),
+		bound: 4, distance: max(length, t.Radius/2), stretch: 1 / (inverse * length),
+	}
 	if c.distance > t.Radius {
 		c.bound = float64(2 * depthOf(geom.Square(t.Radius/c.distance)))
 	}
@@ -61,11 +66,17 @@ func (c *cone) density(dir geom.Vec) float64 {
 		return 0
 	}
 	local := c.Shape.Inverse.Dir(dir)
-	stretch := local.Len()
-	if local.Scale(1/stretch).Sub(c.axis).Len2() > 2*c.depth*(1+1e-9) {
+	// The cross product keeps its precision in a narrow cone.
+	stretch2 := local.Len2()
+	if local.Dot(c.axis) < 0 || local.Cross(c.axis).Len2() > c.depth*(2-c.depth)*stretch2*(1+1e-9) {
 		return 0
 	}
-	return 1 / (2 * c.depth * c.Volume * stretch * stretch * stretch)
+	return 1 / (2 * c.depth * c.Volume * stretch2 * math.Sqrt(stretch2))
+}
+
+// centralDensity is the density towards the target's centre.
+func (c *cone) centralDensity() float64 {
+	return 1 / (2 * c.depth * c.Volume * c.stretch * c.stretch * c.stretch)
 }
 
 // gradient is the translational gradient, over the light itself, of the light from the target
@@ -82,7 +93,7 @@ func (c *cone) share(normal geom.Vec) float64 {
 	if c.depth >= 1 || !(cos+rise > 0) {
 		return 0
 	}
-	return min(max(cos, (cos+rise)/4)/c.density(c.toward), 1)
+	return min(max(cos, (cos+rise)/4)/c.centralDensity(), 1)
 }
 
 // Share is roughly the part of the cosine-weighted hemisphere at p that the target takes.

@@ -15,21 +15,36 @@ const (
 	stepInPixel   = 0.05  // within one patch of one pixel
 )
 
-// scout reports whether a few more rays find something that a pixel's first one missed.
+// scout marks the pixels of a run in which a few more rays find something that the first one missed.
 // Their places shift from pixel to pixel, so that a line which slips between them is found by a neighbour.
-func (w *worker) scout(x, y int, first *sample) bool {
-	cell := 1 / float64(len(w.patterns.scouts))
-	shift := geom.Vec2{X: float64((goldenShift(y) - 0.5) * cell), Y: float64((goldenShift(x) - 0.5) * cell)}
-	for i, place := range w.patterns.scouts {
-		c := w.edgeSample(x, y, geom.Vec2{X: place.X + shift.X, Y: place.Y + shift.Y}, i, len(w.patterns.edge))
-		if found := w.peek(c); !found.joins(&first.patch) {
-			w.trace(w.spare, c)
-			if step(w.spare, first) > stepInSurface {
-				return true
+func (w *worker) scout(left, right, y int) {
+	scouts := w.patterns.scouts
+	cell := 1 / float64(len(scouts))
+	var suspects [runLength]int
+	n := 0
+	w.samples = w.samples[:0]
+	for x := left; x < right; x++ {
+		if !w.details.suspects(x, y, w.grid.at(x, y)) {
+			continue
+		}
+		suspects[n], n, w.seed = x, n+1, w.scene.PixelSeed(x, y)
+		shift := geom.Vec2{X: float64((goldenShift(y) - 0.5) * cell), Y: float64((goldenShift(x) - 0.5) * cell)}
+		for i, place := range scouts {
+			w.samples = append(w.samples, w.edgeSample(x, y, geom.Vec2{X: place.X + shift.X, Y: place.Y + shift.Y}, i, len(w.patterns.edge)))
+		}
+	}
+	w.still.SightCamera(w.samples, &w.seen)
+	for n, x := range suspects[:n] {
+		first := w.grid.at(x, y)
+		w.startPixel(x, y)
+		w.continueFrom(first)
+		for i := n * len(scouts); i < (n+1)*len(scouts) && !first.mixed; i++ {
+			if found := w.sighted(i); !found.joins(&first.patch) {
+				w.trace(w.spare, w.samples[i])
+				first.mixed = step(w.spare, first) > stepInSurface
 			}
 		}
 	}
-	return false
 }
 
 func (w *worker) edgeSample(x, y int, place geom.Vec2, index, count int) trace.CameraSample {
@@ -193,16 +208,30 @@ func (w *worker) samplePattern(x, y int, pattern []geom.Vec2, centre *sample, s 
 func (w *worker) cover(x, y int, pattern []geom.Vec2, s survey) {
 	e := &w.edge
 	e.patches, e.owners = append(e.patches[:0], w.grid.at(x, y).patch), e.owners[:0]
-	for i, place := range pattern {
-		owner := 0
-		if s.thin || s.edge && (i < hull || len(e.patches) > 1) {
-			found := w.peek(trace.CameraSample{Pixel: within(x, y, place)})
-			for owner < len(e.patches) && !e.patches[owner].joins(&found) {
-				owner++
-			}
-			if owner == len(e.patches) {
-				e.patches = append(e.patches, found)
-			}
+	if s.thin || s.edge {
+		w.sortPlaces(x, y, pattern[:hull])
+	}
+	if s.thin || len(e.patches) > 1 {
+		w.sortPlaces(x, y, pattern[hull:])
+	}
+	e.owners = append(e.owners, make([]int, len(pattern)-len(e.owners))...)
+}
+
+// sortPlaces adds the patch at each of some places to the owners.
+func (w *worker) sortPlaces(x, y int, places []geom.Vec2) {
+	e := &w.edge
+	w.samples = w.samples[:0]
+	for _, place := range places {
+		w.samples = append(w.samples, trace.CameraSample{Pixel: within(x, y, place)})
+	}
+	w.still.SightCamera(w.samples, &w.seen)
+	for i := range places {
+		found, owner := w.sighted(i), 0
+		for owner < len(e.patches) && !e.patches[owner].joins(&found) {
+			owner++
+		}
+		if owner == len(e.patches) {
+			e.patches = append(e.patches, found)
 		}
 		e.owners = append(e.owners, owner)
 	}

@@ -141,7 +141,7 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 	}
 	region, rows := f.Region, f.Rows()
 	band := image.Rect(region.Min.X, region.Min.Y+rows, region.Max.X, min(region.Min.Y+rows+r.height, region.Max.Y))
-	sweep := func(area image.Rectangle, from float64, visit func(w *worker, x, y int)) error {
+	sweep := func(area image.Rectangle, from float64, visit func(w *worker, left, right, y int)) error {
 		return r.sweep(ctx, area, visit, func(share float64) {
 			progress((float64(rows) + float64((from+float64(share/2))*float64(band.Dy()))) / float64(region.Dy()))
 		})
@@ -149,12 +149,12 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 	if r.grid != nil && !band.Empty() {
 		fresh := r.gridAround(band)
 		fresh.Min.Y = max(fresh.Min.Y, r.grid.bottom)
-		if err := sweep(fresh, 0, (*worker).firstSample); err != nil {
+		if err := sweep(fresh, 0, (*worker).firstSamples); err != nil {
 			return false, err
 		}
 		r.grid.bottom = fresh.Max.Y
 	}
-	if err := sweep(band, 0.5, (*worker).finish); err != nil {
+	if err := sweep(band, 0.5, (*worker).finishRun); err != nil {
 		return false, err
 	}
 	if r.probes != nil {
@@ -199,8 +199,8 @@ func (r *Integrator) gridAround(pixels image.Rectangle) image.Rectangle {
 	return pixels.Inset(-r.margin()).Intersect(image.Rect(0, 0, r.scene.Width, r.scene.Height))
 }
 
-// sweep visits the places of area.
-func (r *Integrator) sweep(ctx context.Context, area image.Rectangle, visit func(w *worker, x, y int), progress func(float64)) error {
+// sweep visits the places of area, a run at a time.
+func (r *Integrator) sweep(ctx context.Context, area image.Rectangle, visit func(w *worker, left, right, y int), progress func(float64)) error {
 	across := (area.Dx() + runLength - 1) / runLength
 	runs := across * area.Dy()
 	return parallel.For(ctx, r.Threads, runs, func(worker, run int) {
@@ -208,9 +208,7 @@ func (r *Integrator) sweep(ctx context.Context, area image.Rectangle, visit func
 			r.workers[worker] = newWorker(r)
 		}
 		left, y := area.Min.X+run%across*runLength, area.Min.Y+run/across
-		for x := left; x < min(left+runLength, area.Max.X); x++ {
-			visit(r.workers[worker], x, y)
-		}
+		visit(r.workers[worker], left, min(left+runLength, area.Max.X), y)
 		if worker == 0 && run%across == 0 {
 			progress(float64(run) / float64(runs))
 		}
@@ -232,5 +230,7 @@ func newGrid(area image.Rectangle, height, passes int) *grid {
 // at returns the sample at a place, or the nearest one if the place is off the picture.
 func (g *grid) at(x, y int) *sample {
 	x, y = min(max(x, g.area.Min.X), g.area.Max.X-1), min(max(y, g.area.Min.Y), g.area.Max.Y-1)
-	return &g.rows[y&(len(g.rows)-1)][x-g.area.Min.X]
+	return &g.row(y)[x-g.area.Min.X]
 }
+
+func (g *grid) row(y int) []sample { return g.rows[y&(len(g.rows)-1)] }

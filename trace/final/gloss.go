@@ -16,30 +16,42 @@ const defaultGlossRays = 16
 // shareGloss replaces the glossy light of a sample of pixel (x, y) by a mean over the first samples around it,
 // with each one's albedo divided out. They count as far as their lobes look at the same things.
 func (w *worker) shareGloss(x, y int, s *sample) {
-	const strong, visible, dark = 0.25, 0.05, 0.01 // an albedo; a share of the colour; a colour
+	const (
+		strong, visible = 0.4, 0.05 // shares of the albedo, and of the colour
+		dark            = 0.01
+		crease          = 0.2  // the cosine between faces that edges are sampled for anyway
+		leastTurn       = 0.03 // radians
+	)
 	own := &s.gloss
 	if own.Surface == nil || !w.sharesGloss {
 		return
 	}
 	var sum geom.RGB
 	var around spread
-	total := 0.0
+	total, turn2 := 0.0, 0.0
 	if w.extra { // it is not in the grid
 		sum, total = own.Mean.Scale(own.Rays), own.Rays
 	}
 	area := w.grid.area
+	left, right := max(x-glossReach, area.Min.X), min(x+glossReach+1, area.Max.X)
 	for row := max(y-glossReach, area.Min.Y); row <= min(y+glossReach, area.Max.Y-1); row++ {
-		for column := max(x-glossReach, area.Min.X); column <= min(x+glossReach, area.Max.X-1); column++ {
-			other := &w.grid.at(column, row).gloss
-			if near := 1 - float64((column-x)*(column-x)+(row-y)*(row-y))/(glossReach*glossReach+2*glossReach); near > 0 && other.Surface == own.Surface {
-				weight := float64(near * other.Rays * likeness(own, other))
-				sum, total = sum.AddScaled(other.Mean, weight), total+weight
-				around.add(other.Mean.Luminance())
+		others := w.grid.row(row)[left-area.Min.X : right-area.Min.X]
+		for i := range others {
+			other, apart2 := &others[i].gloss, (left+i-x)*(left+i-x)+(row-y)*(row-y)
+			if apart2 > glossReach*(glossReach+1) || other.Surface != own.Surface {
+				continue
+			}
+			weight := float64(float64(1-float64(float64(apart2)*(1.0/(glossReach*(glossReach+2))))) * other.Rays * likeness(own, other))
+			sum, total = sum.AddScaled(other.Mean, weight), total+weight
+			around.add(other.Mean.Luminance())
+			if apart2 <= 1 && !(s.patch.surface == own.Surface && s.patch.normal.Dot(others[i].patch.normal) < crease) {
+				turn2 = max(turn2, other.Dir.Sub(own.Dir).Len2())
 			}
 		}
 	}
 	noise := around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/total)
-	s.lonely = own.Albedo.Max() > strong && total < 6*own.Rays && (around.count < 4 || noise > visible*(s.color.Max()+dark))
+	glints := turn2 > geom.Square(float64(2*own.Alpha)+leastTurn) // it shows other things from one side of the pixel to the other
+	s.lonely = own.Share > strong && (glints || total < 6*own.Rays && (around.count < 4 || noise > visible*(s.color.Max()+dark)))
 	shift := sum.Scale(1 / total).Mul(own.Albedo).Sub(own.Light)
 	s.color = s.color.Add(shift)
 	for i := range s.passes {

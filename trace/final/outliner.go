@@ -79,11 +79,27 @@ func (d *outliner) drawSurface(s *world.Surface) {
 
 // plain reports whether a shape has no part that is much thinner than its bounds.
 func plain(s shape.Shape) bool {
-	switch s.(type) {
+	switch s := s.(type) {
 	case shape.Box, shape.Sphere, shape.Plane, shape.Square, shape.Cylinder, shape.Superellipsoid:
 		return true
+	case shape.Faceted:
+		return fillsBounds(s)
 	}
 	return false
+}
+
+// fillsBounds reports whether all corners of a few faces are those of their box, as a rectangle's or a cube's are.
+func fillsBounds(s shape.Faceted) bool {
+	box := s.Bounds()
+	atCorner := func(p geom.Vec) bool {
+		return p.Sub(box.Min).Abs().Min(p.Sub(box.Max).Abs()).MaxAbs() <= box.Size().MaxAbs()*0x1p-16
+	}
+	for face := range min(s.FaceCount(), 12) {
+		if a, b, c := s.Corners(face); !atCorner(a) || !atCorner(b) || !atCorner(c) {
+			return false
+		}
+	}
+	return s.FaceCount() == 2 || s.FaceCount() == 12
 }
 
 // loose reports whether a surface is a single triangle. Those come in thousands, as parts of one skin.

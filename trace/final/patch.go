@@ -38,6 +38,16 @@ func (w *worker) peek(c trace.CameraSample) patch {
 	return p
 }
 
+// sighted is [worker.peek] for the i-th of the rays that were last cast together.
+func (w *worker) sighted(i int) patch {
+	p, hit := patch{distance: math.Inf(1)}, &w.seen.Hits[i]
+	if hit.Surface != nil {
+		p = patch{surface: hit.Surface, point: hit.Point, normal: hit.Normal, distance: hit.T}
+	}
+	p.lamp = w.bright && w.seesLamp(w.seen.Segments[i].Ray, p.distance)
+	return p
+}
+
 func (w *worker) seesLamp(ray geom.Ray, length float64) bool {
 	return w.tracer.Scene.HasLamps() && !w.tracer.Scene.LampsSeen(&trace.PathState{Ray: ray}, length).IsBlack()
 }

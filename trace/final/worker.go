@@ -83,6 +83,8 @@ type worker struct {
 	corners cornerGrid
 	edge    edgeScratch
 	hit     world.Hit
+	samples []trace.CameraSample
+	seen    whitted.Sightings // of those
 }
 
 func newWorker(r *Integrator) *worker {
@@ -102,22 +104,38 @@ func (w *worker) startPixel(x, y int) {
 	w.bright = w.details != nil && w.details.fine.at(x, y).bright > 0
 }
 
-// firstSample fills one place of the grid.
-func (w *worker) firstSample(x, y int) {
-	w.startPixel(x, y)
+// firstSamples fills a run of places of the grid.
+func (w *worker) firstSamples(left, right, y int) {
 	offset := 0.5
 	if w.Antialias.Method == AntialiasRecursive {
 		offset = 0
 	}
-	w.placeAnchors(x, y, offset)
-	first := w.grid.at(x, y)
-	w.trace(first, trace.CameraSample{Pixel: geom.Vec2{X: float64(x) + offset, Y: float64(y) + offset}, Seed: w.seed})
-	w.extra = true
-	if w.details != nil {
-		first.mixed = w.details.suspects(x, y, first) && w.scout(x, y, first)
+	w.samples = w.samples[:0]
+	for x := left; x < right; x++ {
+		w.samples = append(w.samples, trace.CameraSample{Pixel: geom.Vec2{X: float64(x) + offset, Y: float64(y) + offset}, Seed: w.scene.PixelSeed(x, y)})
 	}
-	if w.blurs {
-		first.blur = w.probeBlur(x, y, first)
+	w.still.SightCamera(w.samples, &w.seen)
+	for i := range w.samples {
+		x, c := left+i, &w.samples[i]
+		w.startPixel(x, y)
+		w.placeAnchors(x, y, offset)
+		first := w.grid.at(x, y)
+		w.place = c.Pixel
+		w.enter(c)
+		w.keep(first, w.still.CameraAfter(c, &w.seen, i), c)
+		w.extra, first.mixed = true, false
+		if w.blurs {
+			first.blur = w.probeBlur(x, y, first)
+		}
+	}
+	if w.details != nil {
+		w.scout(left, right, y)
+	}
+}
+
+func (w *worker) finishRun(left, right, y int) {
+	for x := left; x < right; x++ {
+		w.finish(x, y)
 	}
 }
 
@@ -157,8 +175,10 @@ func (w *worker) look(c trace.CameraSample) *whitted.Sample {
 }
 
 // trace follows a ray of the camera, ready to be compared with others.
-func (w *worker) trace(into *sample, c trace.CameraSample) {
-	seen := w.look(c)
+func (w *worker) trace(into *sample, c trace.CameraSample) { w.keep(into, w.look(c), &c) }
+
+// keep makes a sample of what a ray of the camera has seen.
+func (w *worker) keep(into *sample, seen *whitted.Sample, c *trace.CameraSample) {
 	w.develop(into, seen, c.Seed)
 	into.tone, into.patch = w.tone(into.color), patch{surface: w.inFrame(seen.Surface), point: seen.Point, normal: seen.Geometric, distance: seen.Distance}
 	into.steady, into.paint = into.tone, trace.Paint{}
@@ -173,7 +193,7 @@ func (w *worker) trace(into *sample, c trace.CameraSample) {
 		into.steady = w.tone(into.color.Sub(noisy))
 	}
 	if w.bright && c.Time == 0 {
-		ray, _, _ := w.scene.CameraRay(&c)
+		ray, _, _ := w.scene.CameraRay(c)
 		into.patch.lamp = w.seesLamp(ray, seen.Distance)
 	}
 }

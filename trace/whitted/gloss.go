@@ -20,8 +20,9 @@ type Coarse interface {
 
 // A Guide knows where a scene is bright, and aims glossy rays there. It belongs to one tracer.
 type Guide interface {
-	// Prepare returns how much more a BSDF at a point reflects of the bright places than of all the rest.
-	Prepare(point geom.Vec, b *bsdf.BSDF, out geom.Vec) (gain float64)
+	// Prepare returns how much more a BSDF at a point reflects of the bright places than of all the rest,
+	// and the part of that which its own rays would seldom find.
+	Prepare(point geom.Vec, b *bsdf.BSDF, out geom.Vec) (gain, rare float64)
 	Sample(u geom.Vec2) geom.Vec
 	Density(dir geom.Vec) float64
 }
@@ -29,7 +30,7 @@ type Guide interface {
 // mostAimed leaves enough rays to find what a guide does not know of.
 const mostAimed = 0.6
 
-// AimedShare returns the share of rays to aim, given the gain of a [Guide].
+// AimedShare returns the share of rays to aim, given the rare gain of a [Guide].
 func AimedShare(gain float64) float64 { return mostAimed * gain / (gain + 0.5) }
 
 // A Gloss is what a few rays have found of a camera sample's rough reflections and refractions.
@@ -39,6 +40,7 @@ type Gloss struct {
 	Albedo geom.RGB // what Light would be under an even radiance of 1
 	Mean   geom.RGB // Light over Albedo
 	Rays   float64
+	Share  float64 // of all that the surface reflects
 
 	Surface    *world.Surface // nil if no lobe shows
 	Point, Dir geom.Vec       // Dir is the mirror's
@@ -129,12 +131,14 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	}
 	g.Albedo = g.Albedo.Add(path.Throughput.Mul(albedo))
 	share := albedo.Max() / max(at.BSDF.Albedo(at.Out).Max(), 1e-9) * min(path.Weight, 1)
-	aimed := 0.0
+	aimed, contrast := 0.0, 1.0
+	g.Share = max(g.Share, share)
 	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
-		aimed = AimedShare(t.Guide.Prepare(at.Point, &t.glossy, at.Out))
-		share *= geom.Lerp(0.25, 1, math.Sqrt(aimed/mostAimed)) // an even light needs few rays
+		gain, rare := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
+		aimed = AimedShare(rare)
+		contrast = geom.Lerp(0.2, 1, gain/(gain+1)) // an even light needs few rays
 	}
-	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*max(share/2, math.Sqrt(share)/4)*min(0.5+float64(8*alpha), 1)))
+	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*contrast*math.Sqrt(share)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)
 	seed := path.Seed.With(trace.GlossStream)
 	g.Rays = max(g.Rays, float64(n))

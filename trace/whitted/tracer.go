@@ -96,63 +96,6 @@ func NewTracer(scene *direct.Scene) *Tracer {
 	return &Tracer{Sampler: sampler, shader: scene.NewShader(), marcher: media.NewMarcher(sampler), GlossRays: 32, Walks: 32}
 }
 
-// Camera traces a ray of the camera. The sample is valid until the next one.
-func (t *Tracer) Camera(c *trace.CameraSample) *Sample { return t.look(c, true) }
-
-// Probe is like [Tracer.Camera] through (x, y) and the middle of the lens, but finds receivers only.
-func (t *Tracer) Probe(x, y float64) *Sample {
-	return t.look(&trace.CameraSample{Pixel: geom.Vec2{X: x, Y: y}}, false)
-}
-
-// ProbeAll is like [Tracer.Probe], but glossy lobes are receivers too: their rays will need light wherever they land.
-func (t *Tracer) ProbeAll(x, y float64) *Sample {
-	t.allMatte = true
-	seen := t.Probe(x, y)
-	t.allMatte = false
-	return seen
-}
-
-func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
-	s, out := t.Scene, &t.viewed
-	t.Count, t.Pixel = c.Count, c.Pixel
-	out.reset()
-	out.Indirect, out.Incident, out.Normal, out.Albedo, out.Gloss = geom.RGB{}, geom.RGB{}, geom.Vec{}, geom.RGB{}, Gloss{}
-	if t.walker != nil {
-		out.Walked = Estimates{}
-	}
-	if t.Tally != nil {
-		t.Tally.Start()
-	}
-	ray, reach, ok := t.CameraRay(c)
-	if !ok {
-		out.Clear = s.Empty()
-		return out
-	}
-	found := t.Cast(ray, reach, scenes.NoImage, &t.hit)
-	out.Point, out.Geometric = t.hit.Point, t.hit.Normal
-	if found && s.ClearView() && !s.HasLamps() && t.Tally == nil {
-		if m := s.MatteOf(t.hit.Surface); m != nil {
-			at := t.meetMatte(out, m, ray.Dir)
-			out.Light, out.Normal, out.Albedo = m.Glow, at.Normal, m.Albedo
-			if lit && !m.Albedo.IsBlack() {
-				out.Light = out.Light.Add(m.Albedo.Mul(t.Irradiance(at, c.Seed, false)))
-			}
-			return out
-		}
-	}
-	t.startPixel(c)
-	path := t.shader.CameraPath(ray, c.Seed)
-	path.Cone = s.PixelCone(c.Count)
-	path.Dispersed = !lit // the middle of the spectrum stands for all of it
-	tree{t, out, lit}.grow(&path, found)
-	if t.walker != nil {
-		t.traceWalks()
-	}
-	t.traceGloss(&out.Gloss)
-	out.Indirect = out.Indirect.Add(out.Gloss.Light)
-	return out
-}
-
 // Gather traces one ray of indirect light from a vertex along the unit direction dir. The
 // sample has no normal or albedo. It is valid until the next call, and leaves that of [Tracer.Camera] alone.
 func (t *Tracer) Gather(from *trace.Vertex, dir geom.Vec, seed sampling.Seed) *Sample {
