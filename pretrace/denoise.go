@@ -30,7 +30,8 @@ func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) er
 				sum, total = sum+float64(weight*geom.Square(s.Deviation*(wide[j].Light.Mean.Luminance()+p.blackLevel))*s.precision()), total+weight
 			}
 		}
-		variances[i] = sum / (total * p.Top.Sites[i].precision())
+		own := p.Top.Sites[i]
+		variances[i] = max(sum/(total*own.precision()), geom.Square(own.Deviation*(wide[i].Light.Mean.Luminance()+p.blackLevel)))
 	})
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (l *Light) trustInOwnFan(at *whitted.Receiver, point *cache.SurfacePoint, o
 		return 0
 	}
 	_, noise := l.deep.at(point)
-	if noise /= geom.Pow(l.ownRays(at), 0.75); 2*noise > off {
+	if noise /= geom.Pow(l.ownRays(at), 0.75); 4*noise > off {
 		return 0
 	}
 	return off * off / (geom.Square(off) + geom.Square(noise))

@@ -154,6 +154,14 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 		}
 		r.grid.bottom = fresh.Max.Y
 	}
+	if r.sharesGloss && !band.Empty() {
+		fresh := band.Inset(poolReach - glossReach).Intersect(r.grid.area)
+		fresh.Min.Y = max(fresh.Min.Y, r.grid.pooled)
+		if err := r.sweep(ctx, fresh, (*worker).poolGloss, func(float64) {}); err != nil {
+			return false, err
+		}
+		r.grid.pooled = fresh.Max.Y
+	}
 	if err := sweep(band, 0.5, (*worker).finishRun); err != nil {
 		return false, err
 	}
@@ -219,6 +227,7 @@ func (r *Integrator) sweep(ctx context.Context, area image.Rectangle, visit func
 type grid struct {
 	area   image.Rectangle
 	bottom int        // the first row that is not traced yet
+	pooled int        // and the first whose gloss is not pooled
 	rows   [][]sample // a ring, whose length is a power of two
 }
 

@@ -1,6 +1,7 @@
 package final
 
 import (
+	"image"
 	"math"
 
 	"irradia/internal/geom"
@@ -8,51 +9,98 @@ import (
 	"irradia/trace/whitted"
 )
 
-// glossReach is how far, in pixels, neighbours share their glossy rays.
-const glossReach = 4
+// Neighbours share their glossy rays in two steps. Each first sample pools those within poolReach
+// pixels, and a sample then takes the pools that lie a few strides around it.
+const (
+	poolReach, poolStride, poolStrides = 2, 3, 2
+
+	glossReach = poolReach + poolStride*poolStrides
+)
 
 const defaultGlossRays = 16
 
-// shareGloss replaces the glossy light of a sample of pixel (x, y) by a mean over the first samples around it,
-// with each one's albedo divided out. They count as far as their lobes look at the same things.
+// A glossPool is the glossy light of some samples whose lobes look at the same things, with each one's albedo divided out.
+type glossPool struct {
+	sum    geom.RGB
+	rays   float64
+	around spread // of the luminance of all near samples of the surface, alike or not
+}
+
+func (p *glossPool) add(sum geom.RGB, rays, weight float64) {
+	p.sum, p.rays = p.sum.AddScaled(sum, weight), p.rays+float64(rays*weight)
+}
+
+// poolGloss fills the pools of a run of first samples.
+func (w *worker) poolGloss(left, right, y int) {
+	area := w.grid.area
+	for x := left; x < right; x++ {
+		s := w.grid.at(x, y)
+		if s.pool = (glossPool{}); s.gloss.Surface == nil {
+			continue
+		}
+		for row := max(y-poolReach, area.Min.Y); row <= min(y+poolReach, area.Max.Y-1); row++ {
+			for column := max(x-poolReach, area.Min.X); column <= min(x+poolReach, area.Max.X-1); column++ {
+				if other := &w.grid.row(row)[column-area.Min.X].gloss; other.Surface == s.gloss.Surface {
+					s.pool.add(other.Mean.Scale(other.Rays), other.Rays, float64(tent(column-x, poolReach)*tent(row-y, poolReach)*likeness(&s.gloss, other)))
+					s.pool.around.add(other.Mean.Luminance())
+				}
+			}
+		}
+	}
+}
+
+// tent falls from 1 to 0, one step beyond reach.
+func tent(steps, reach int) float64 { return 1 - float64(max(steps, -steps))/float64(reach+1) }
+
+// poolAround returns what the pools around a pixel hold for a sample of it, and whether
+// the sample's lobe turns so fast that it shows other things from one side of the pixel to the other.
+func (w *worker) poolAround(x, y int, s *sample) (all glossPool, glints bool) {
+	const (
+		crease    = 0.2  // the cosine between faces, whose edge is sampled anyway
+		leastTurn = 0.03 // radians
+	)
+	own := &s.gloss
+	take := func(other *sample, weight float64) {
+		if other.gloss.Surface == own.Surface {
+			all.add(other.pool.sum, other.pool.rays, float64(weight*likeness(own, &other.gloss)))
+		}
+	}
+	for _, step := range [...]image.Point{{}, {X: -1}, {X: 1}, {Y: -1}, {Y: 1}} {
+		other := w.grid.at(x+step.X, y+step.Y)
+		take(other, 0.2)
+		if other.gloss.Surface == own.Surface && !(s.patch.surface == own.Surface && s.patch.normal.Dot(other.patch.normal) < crease) {
+			glints = glints || other.gloss.Dir.Sub(own.Dir).Len2() > geom.Square(float64(2*own.Alpha)+leastTurn)
+		}
+	}
+	for j := -poolStrides; j <= poolStrides; j++ {
+		for i := -poolStrides; i <= poolStrides; i++ {
+			if place := image.Pt(x+i*poolStride, y+j*poolStride); (i != 0 || j != 0) && place.In(w.grid.area) {
+				take(w.grid.at(place.X, place.Y), float64(tent(i, poolStrides)*tent(j, poolStrides)))
+			}
+		}
+	}
+	all.around = w.grid.at(x, y).pool.around
+	return all, glints
+}
+
+// shareGloss replaces the glossy light of a sample of pixel (x, y) by the mean of the pools around it.
 func (w *worker) shareGloss(x, y int, s *sample) {
 	const (
 		strong, visible = 0.4, 0.05 // shares of the albedo, and of the colour
 		dark            = 0.01
-		crease          = 0.2  // the cosine between faces that edges are sampled for anyway
-		leastTurn       = 0.03 // radians
+		few             = 6 // samples
 	)
 	own := &s.gloss
 	if own.Surface == nil || !w.sharesGloss {
 		return
 	}
-	var sum geom.RGB
-	var around spread
-	total, turn2 := 0.0, 0.0
+	all, glints := w.poolAround(x, y, s)
 	if w.extra { // it is not in the grid
-		sum, total = own.Mean.Scale(own.Rays), own.Rays
+		all.add(own.Mean.Scale(own.Rays), own.Rays, 1)
 	}
-	area := w.grid.area
-	left, right := max(x-glossReach, area.Min.X), min(x+glossReach+1, area.Max.X)
-	for row := max(y-glossReach, area.Min.Y); row <= min(y+glossReach, area.Max.Y-1); row++ {
-		others := w.grid.row(row)[left-area.Min.X : right-area.Min.X]
-		for i := range others {
-			other, apart2 := &others[i].gloss, (left+i-x)*(left+i-x)+(row-y)*(row-y)
-			if apart2 > glossReach*(glossReach+1) || other.Surface != own.Surface {
-				continue
-			}
-			weight := float64(float64(1-float64(float64(apart2)*(1.0/(glossReach*(glossReach+2))))) * other.Rays * likeness(own, other))
-			sum, total = sum.AddScaled(other.Mean, weight), total+weight
-			around.add(other.Mean.Luminance())
-			if apart2 <= 1 && !(s.patch.surface == own.Surface && s.patch.normal.Dot(others[i].patch.normal) < crease) {
-				turn2 = max(turn2, other.Dir.Sub(own.Dir).Len2())
-			}
-		}
-	}
-	noise := around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/total)
-	glints := turn2 > geom.Square(float64(2*own.Alpha)+leastTurn) // it shows other things from one side of the pixel to the other
-	s.lonely = own.Share > strong && (glints || total < 6*own.Rays && (around.count < 4 || noise > visible*(s.color.Max()+dark)))
-	shift := sum.Scale(1 / total).Mul(own.Albedo).Sub(own.Light)
+	noise := all.around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/all.rays)
+	s.lonely = own.Share > strong && (glints || all.rays < few*own.Rays && (all.around.count < few || noise > visible*(s.color.Max()+dark)))
+	shift := all.sum.Scale(1 / all.rays).Mul(own.Albedo).Sub(own.Light)
 	s.color = s.color.Add(shift)
 	for i := range s.passes {
 		if w.passes[i] == trace.PassBeauty || w.passes[i] == trace.PassIndirect {

@@ -13,7 +13,7 @@ const hull = 4
 type patterns struct {
 	scouts []geom.Vec2 // to find out whether a pixel holds more than its first ray saw
 	edge   []geom.Vec2
-	fine []geom.Vec2 // beside something far brighter
+	fine   []geom.Vec2 // beside something far brighter
 	dense  []geom.Vec2 // for lights that are smaller than a pixel
 }
 

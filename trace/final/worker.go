@@ -27,7 +27,8 @@ type sample struct {
 	glossShares []geom.RGB         // by layer; nil without layers
 	walked      *whitted.Estimates // nil unless the scene has walks
 
-	lonely bool // its gloss is strong, and changes too fast for neighbours to share it
+	pool   glossPool // of a first sample
+	lonely bool      // its gloss is strong, and changes too fast for neighbours to share it
 
 	// What more rays have found out about the pixel of a first sample.
 	mixed bool    // it holds something that this sample missed
