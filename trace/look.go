@@ -114,3 +114,14 @@ func (sh *Shader) shadeMatte(m *Matte, at *Interaction) {
 func (s *Scene) HasPhysical() bool {
 	return slices.ContainsFunc(s.looks, func(l look) bool { return l.traits != nil })
 }
+
+// Dull reports whether a surface is opaque, and has no mirror and none of POV-Ray's highlights. It may have rough physical gloss.
+func (s *Scene) Dull(surface *world.Surface) bool {
+	if look := &s.looks[surface.Index]; look.traits != nil {
+		return surface.Opaque && !look.traits.Specular && !look.traits.Refracts
+	}
+	texture := soleTexture(surface)
+	return surface.Opaque && texture != nil && len(texture.Layers) > 0 && !slices.ContainsFunc(texture.Layers, func(l material.Layer) bool {
+		return l.Finish.Physical != nil || hasHighlights(l.Finish) || l.Finish.Reflects()
+	})
+}

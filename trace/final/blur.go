@@ -9,31 +9,36 @@ import (
 	"irradia/trace"
 )
 
-// Blur takes two stages. One probe for each pixel tells how much the lens and the shutter change what it sees. The probes
+// Blur takes two stages. One probe for every four pixels tells how much the lens and the shutter change what they see. The probes
 // around a pixel then set its number of samples, which are new ones: a count that went by the
 // samples themselves would stop early where they all miss a light, and so lose it.
 
 // blurReach is how many pixels away a probe counts.
-const blurReach = 2
+const blurReach = 3
 
 // probeBlur returns the step from a pixel's first sample to one through another place on the lens, at another time.
+// Of each square of four pixels one has a probe, and it is not the same one all along a row or a column. For the others it returns 0.
 func (w *worker) probeBlur(x, y int, first *sample) float64 {
+	column, row := x>>1, y>>1
+	if x&1 != row&1 || y&1 != column&1 {
+		return 0
+	}
 	// The faint fringe of a blur shows only from the lens's rim and at the shutter's ends, so half of the probes go there.
-	fringe, lens := (x+y)&1 == 0, &w.scene.Camera.Lens
+	fringe, lens := (column+row)&1 == 0, &w.scene.Camera.Lens
 	c := trace.CameraSample{Pixel: within(x, y, geom.Vec2{X: 0.5, Y: 0.5}), Seed: w.seed}
 	switch {
 	case lens.Radius == 0:
 	case fringe && lens.Bokeh == nil:
-		c.Lens.Y, c.Lens.X = geom.Sincos(2 * math.Pi * goldenShift(x+5*y))
+		c.Lens.Y, c.Lens.X = geom.Sincos(2 * math.Pi * goldenShift(column+5*row))
 	default:
-		c.Lens = w.scene.OnLens(sampling.Sobol(uint32(x&3|y&3<<2), 0))
+		c.Lens = w.scene.OnLens(sampling.Sobol(uint32(column&3|row&3<<2), 0))
 	}
 	switch {
 	case len(w.moments) == 0:
 	case fringe:
-		c.Time = float64(y&1) - 0.5
+		c.Time = float64(row&1) - 0.5
 	default:
-		c.Time = goldenShift(x+5*y) - 0.5
+		c.Time = goldenShift(column+5*row) - 0.5
 	}
 	w.trace(w.spare, c)
 	return step(first, w.spare)
@@ -47,7 +52,7 @@ func (w *worker) spreadAround(x, y int) float64 {
 			sum += geom.Square(w.grid.at(column, row).blur)
 		}
 	}
-	return math.Sqrt(sum) / (2*blurReach + 1)
+	return math.Sqrt(4*sum) / (2*blurReach + 1)
 }
 
 // blurCounts returns how many rays of a pixel are shaded, and how many in all look for small lights. Both are 0 if it is sharp.
@@ -84,17 +89,25 @@ func (w *worker) sampleBlur(x, y int) bool {
 	centre := w.grid.at(x, y)
 	w.continueFrom(centre)
 	w.bright = all > shaded
+	uneven := w.recalls && w.survey(x, y).uneven
 	// Rays that meet no small light are all alike, so the first few of them stand for the rest.
 	common, rare := 0, w.edge.members[:0]
 	for i := range all {
 		c := w.scene.BlurSample(x, y, i)
-		if w.bright {
-			if found := w.peek(c); found.lamp || found.surface != nil && w.details.rare[found.surface] {
-				rare = append(rare, i)
-				continue
-			}
+		var found patch
+		if w.bright || w.recalls {
+			found = w.peek(c)
 		}
-		if common++; common <= shaded {
+		if w.bright && (found.lamp || found.surface != nil && w.details.rare[found.surface]) {
+			rare = append(rare, i)
+			continue
+		}
+		if common++; common > shaded {
+			continue
+		}
+		if first := w.recall(x, y, c, &found, uneven); first != nil {
+			w.add(first, 1)
+		} else {
 			w.addBlurred(c, shaded, 1)
 		}
 	}

@@ -147,12 +147,12 @@ func TestASmallLightOutOfFocusIsAnEvenDisc(t *testing.T) {
 	}
 }
 
-func TestWhatIsInFocusTakesTwoRaysAPixel(t *testing.T) {
+func TestWhatIsInFocusTakesOneProbeForFourPixels(t *testing.T) {
 	s := tracetest.Scene(t, `camera { aperture 1 focal_point 3*z blur_samples 64 } light_source { <1,1,0> 1 } plane { -z, -3 pigment { rgb 1 } }`,
 		trace.Options{Width: 64, Height: 48})
 	pass := final.New(s, final.Options{})
-	if tracetest.Render(t, pass, tracetest.NewFilm(s)); pass.Counts().Rays != 2*64*48 {
-		t.Errorf("got %d rays, want %d", pass.Counts().Rays, 2*64*48)
+	if tracetest.Render(t, pass, tracetest.NewFilm(s)); pass.Counts().Rays != 5*64*48/4 {
+		t.Errorf("got %d rays, want %d", pass.Counts().Rays, 5*64*48/4)
 	}
 }
 

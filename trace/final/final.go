@@ -80,6 +80,7 @@ type Integrator struct {
 	highlights  highlightFilter
 	moments     []moment
 	blurs       bool
+	recalls     bool
 	sharesGloss bool
 	sharesWalks bool
 }
@@ -107,6 +108,7 @@ func (r *Integrator) start(f *film.Film) {
 	r.probes = r.scene.NewProbes()
 	if len(r.moments) > 0 || r.Antialias.Method == AntialiasEdges && (r.scene.Camera.Mesh == nil || r.scene.RaysPerPixel() == 1) {
 		r.blurs = len(r.moments) > 0 || r.scene.RaysPerPixel() > 1
+		r.recalls = r.blurs && r.mayRecall()
 		r.patterns, r.highlights = newPatterns(r.Antialias.Samples), newHighlightFilter(r.Antialias.Display)
 		r.sharesGloss = r.scene.HasPhysical() && !r.blurs
 		r.sharesWalks = r.scene.HasWalks() && !r.blurs && r.Layers == nil
@@ -122,6 +124,9 @@ func (r *Integrator) start(f *film.Film) {
 
 // margin is how far a pixel looks for its neighbours.
 func (r *Integrator) margin() int {
+	if r.recalls {
+		return recallReach
+	}
 	if r.blurs {
 		return blurReach
 	}

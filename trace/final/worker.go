@@ -32,6 +32,7 @@ type sample struct {
 
 	// What more rays have found out about the pixel of a first sample.
 	mixed bool    // it holds something that this sample missed
+	dull  bool    // rays of a blur may take its colour
 	blur  float64 // the step in tone to another place on the lens, or another time
 }
 
@@ -126,6 +127,7 @@ func (w *worker) firstSamples(left, right, y int) {
 		w.keep(first, w.still.CameraAfter(c, &w.seen, i), c)
 		w.extra, first.mixed = true, false
 		if w.blurs {
+			first.dull = w.recalls && w.isDull(first, *c)
 			first.blur = w.probeBlur(x, y, first)
 		}
 	}
