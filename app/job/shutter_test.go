@@ -2,6 +2,7 @@ package job
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"irradia/internal/geom"
@@ -130,5 +131,19 @@ func TestMotionVectorsLeadToTheNextFrame(t *testing.T) {
 		}); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func TestAStillPenumbraIsNoMotion(t *testing.T) {
+	const scene = `#version 3.7; global_settings { assumed_gamma 1 } camera { location 5*y look_at 0 } #default { pigment { rgb 1 } }
+		light_source { <4, 4, 0>, 1 area_light 2*y, 2*z, 9, 9 jitter } plane { y, 0 } box { <1, 0, -1>, <1.2, 2, 1> } sphere { <clock, -9, 0>, 1 }`
+	render := func(shutter float64) []float32 {
+		j := newJob(scene, 32, 24)
+		j.Frames = Shot(1, 3)
+		j.Frames.From, j.Frames.To, j.Frames.Shutter = 2, 2, shutter
+		return pictureOf(t, j).Images[0].Pix
+	}
+	if !slices.Equal(render(0.5), render(0)) {
+		t.Error("a ball under the floor has changed the picture")
 	}
 }
