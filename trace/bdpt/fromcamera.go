@@ -1,10 +1,8 @@
 package bdpt
 
 import (
-	"image"
 	"math"
 
-	"irradia/internal/film"
 	"irradia/internal/geom"
 	"irradia/lights"
 	"irradia/scenes"
@@ -13,31 +11,24 @@ import (
 	"irradia/trace/direct"
 )
 
-// Sample appends the light of one path from the camera, through any pixel, and one from a light.
-// As many samples as the picture has pixels sum to its indirect light.
-func (w *Walker) Sample(camera, light Numbers, splats []film.Splat) []film.Splat {
-	s, u := w.scene, camera.Pair(placePair)
-	w.Reset()
-	w.vertices, splats = w.traceLight(light, w.vertices[:0], splats)
-	place := geom.Vec2{X: float64(u.X * float64(s.Width)), Y: float64(u.Y * float64(s.Height))}
-	if seen := w.traceCamera(s.LensSample(place, camera.Pair(aimPair)), camera, w.vertices, nil); !seen.IsBlack() {
-		splats = append(splats, film.Splat{Pixel: image.Pt(int(place.X), int(place.Y)), Light: seen})
-	}
-	return splats
+// startCamera starts a path at the camera, and reports whether the sample has a ray.
+func (w *Walker) startCamera(p *subpath, sample trace.CameraSample, numbers Numbers) bool {
+	ray, _, ok := w.scene.CameraRay(&sample)
+	p.start(new(p.shader.CameraPath(ray, sample.Seed)), numbers)
+	p.sample, p.emitter = sample, nil
+	return ok
 }
 
 // traceCamera returns the indirect light of one sample. Its path is joined to the
 // vertices of one path from a light, and merged with those in a grid, which may be nil.
 func (w *Walker) traceCamera(sample trace.CameraSample, numbers Numbers, others []vertex, near *grid) (sum geom.RGB) {
-	ray, _, ok := w.scene.CameraRay(&sample)
-	if !ok {
+	p := &w.camera
+	if !w.startCamera(p, sample, numbers) {
 		return sum
 	}
-	p := &w.camera
-	p.start(new(p.shader.CameraPath(ray, sample.Seed)), numbers)
-	for p.sample = sample; w.advance(p); {
+	for w.advance(p) {
 		light := w.sampleLights(p)
-		for i := 0; i < len(others) && p.at.scatters <= others[i].spare; i++ {
+		for i := range others {
 			light = light.Add(w.join(p, &others[i]))
 		}
 		if near != nil && p.at.merge > 0 {
@@ -134,7 +125,7 @@ func (w *Walker) sampleLight(p *subpath, l *light, chance float64, u geom.Vec2) 
 	if l.proxy {
 		radiance, through = w.glowAlong(p, l, dir)
 	} else {
-		through = w.sampler.Shadow(l.Light, &p.interaction.Vertex, w.insideToward(v, &p.interaction, dir), dir, sample.Dist)
+		through = w.sampler.Shadow(l.Light, &p.interaction.Vertex, w.insideToward(v, p.interaction, dir), dir, sample.Dist)
 	}
 	if through.IsBlack() {
 		return black

@@ -13,35 +13,35 @@ import (
 
 // traceLight follows a path from a light. It appends its vertices, and what the camera sees of them.
 func (w *Walker) traceLight(numbers Numbers, vertices []vertex, splats []film.Splat) ([]vertex, []film.Splat) {
-	set := &w.scene.lights
-	if set.choice == nil {
-		return vertices, splats
-	}
-	u := numbers.Pair(sourcePair)
-	chosen, _ := set.choice.Pick(u.X)
-	e := set.emitters[chosen]
-	photon := w.emit(e, numbers.Pair(placePair), numbers.Pair(aimPair), u.Y)
-	photon.Power = photon.Power.Scale(1 / e.chance)
-	for p := w.startAt(e, photon, numbers); w.advance(p); {
+	p := &w.light
+	for lit := w.startLight(p, numbers); lit && w.advance(p); {
 		vertices = append(vertices, p.at)
-		if splat, seen := w.joinCamera(p); seen {
+		if splat := w.joinCamera(p); !splat.Light.IsBlack() {
 			splats = append(splats, splat)
 		}
 	}
 	return vertices, splats
 }
 
-// startAt returns the path of a photon. Its first edge meets what a shadow ray would.
-func (w *Walker) startAt(e *emitter, photon lights.Photon, numbers Numbers) *subpath {
-	p, state := &w.light, trace.Scatter(photon.Ray, e.inside, 0)
-	if state.Throughput = photon.Power; !e.proxy {
+// startLight starts a path at one of the lights, if there are any. Its first edge meets what a shadow ray would.
+func (w *Walker) startLight(p *subpath, numbers Numbers) bool {
+	set := &w.scene.lights
+	if set.choice == nil {
+		return false
+	}
+	u := numbers.Pair(0, sourcePair)
+	chosen, _ := set.choice.Pick(u.X)
+	e := set.emitters[chosen]
+	photon := w.emit(e, numbers.Pair(0, placePair), numbers.Pair(0, aimPair), u.Y)
+	state := trace.Scatter(photon.Ray, e.inside, 0)
+	if state.Throughput = photon.Power.Scale(1 / e.chance); !e.proxy {
 		state.Hidden = scenes.NoShadow
 	}
 	p.start(&state, numbers)
 	if p.emitter = e; e.Source != nil {
 		p.total = photon.Behind
 	}
-	return p
+	return true
 }
 
 // rivalsOfLight weighs a path's first edge against sampling its light from the edge's end, and against meeting that by chance.
@@ -68,30 +68,30 @@ func (w *Walker) rivalsOfLight(p *subpath) rivals {
 }
 
 // joinCamera returns what the camera sees of the latest vertex of a light's path.
-func (w *Walker) joinCamera(p *subpath) (splat film.Splat, seen bool) {
+func (w *Walker) joinCamera(p *subpath) (black film.Splat) {
 	s, v := w.scene, &p.at
 	if v.direct || !s.CanAim() {
-		return splat, false
+		return black
 	}
 	var sample trace.CameraSample
 	if s.Camera.Lens.Radius != 0 {
 		sample = s.LensSample(geom.Vec2{}, p.pair(pickPair))
 	}
 	if !s.AimAt(v.point, &sample) {
-		return splat, false
+		return black
 	}
 	ray, _, _ := s.CameraRay(&sample)
 	dist, dir := v.point.Sub(ray.Origin).Dot(ray.Dir), ray.Dir.Neg()
-	t := w.towardCamera(v, &p.interaction, dir, false)
+	t := w.towardCamera(v, p.interaction, dir, false)
 	if t.value.IsBlack() || !(dist > 0) {
-		return splat, false
+		return black
 	}
 	path := w.probe.CameraPath(ray, 0)
 	through := w.between(&path, v.hit.Lifted(dir))
 	if through.IsBlack() {
-		return splat, false
+		return black
 	}
 	share := s.Importance(&sample, ray, dist) / w.lightPaths
 	weight := 1 / (1 + float64(power(share*v.cosine(dir))*v.others(t.back)))
-	return film.Splat{Pixel: image.Pt(int(sample.Pixel.X), int(sample.Pixel.Y)), Light: v.throughput.Mul(t.value).Mul(through).Scale(share * weight)}, true
+	return film.Splat{Pixel: image.Pt(int(sample.Pixel.X), int(sample.Pixel.Y)), Light: v.throughput.Mul(t.value).Mul(through).Scale(share * weight)}
 }

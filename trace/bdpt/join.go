@@ -11,6 +11,9 @@ import (
 // join returns what the latest vertex of the camera's path reflects of a vertex of a light's.
 func (w *Walker) join(p *subpath, other *vertex) (black geom.RGB) {
 	v := &p.at
+	if v.scatters > other.spare {
+		return black
+	}
 	way := other.point.Sub(v.point)
 	near := 1 / way.Len2()
 	dir := way.Scale(math.Sqrt(near))
@@ -33,7 +36,7 @@ func (w *Walker) join(p *subpath, other *vertex) (black geom.RGB) {
 // from returns the share of light that gets from a point along dir to the latest vertex of the camera's path.
 func (w *Walker) from(p *subpath, dir, end geom.Vec) geom.RGB {
 	w.probe.Reset()
-	path := trace.Scatter(p.at.leave(dir), w.insideToward(&p.at, &p.interaction, dir), 0)
+	path := trace.Scatter(p.at.leave(dir), w.insideToward(&p.at, p.interaction, dir), 0)
 	return w.between(&path, end)
 }
 

@@ -11,7 +11,8 @@ import (
 
 // A subpath is one half of a path while it grows, from the camera or from a light.
 //
-// An edge runs from one vertex or delta to the next. See-through surfaces that do not bend it are part of it.
+// A leg runs from one vertex to the next, and an edge from one vertex or delta to the next.
+// See-through surfaces that do not bend it are part of it.
 type subpath struct {
 	trace.PathState
 	numbers Numbers
@@ -20,8 +21,12 @@ type subpath struct {
 	sample  trace.CameraSample // if it does
 	first   geom.Ray
 
-	surfaces, scatters int  // met so far
-	bent               bool // it has met a delta since its start or its latest vertex
+	immortal bool // it plays no roulette
+
+	leg      int  // how many vertices it has left behind
+	surfaces int  // of this leg so far
+	scatters int  // it may have passed some vertices by their deltas
+	bent     bool // it has met a delta since its start or its latest vertex
 
 	rivals                   // as they left the edge's start
 	from        trace.Vertex // that start
@@ -32,7 +37,7 @@ type subpath struct {
 
 	// The latest surface. It is a vertex if pending.
 	at          vertex
-	interaction trace.Interaction
+	interaction *trace.Interaction
 	branches    []trace.PathState
 	pending     bool
 
@@ -42,22 +47,32 @@ type subpath struct {
 // mostSurfaces ends a path in an endless stack of clear surfaces.
 const mostSurfaces = 1024
 
+func (s *Scene) newSubpath() subpath {
+	return subpath{shader: s.NewShader(), interaction: new(trace.Interaction)}
+}
+
 func (p *subpath) start(state *trace.PathState, numbers Numbers) {
 	p.PathState, p.numbers, p.first = *state, numbers, state.Ray
-	p.surfaces, p.scatters, p.edge, p.total, p.seen = 0, 0, 0, 0, geom.RGB{}
+	p.leg, p.surfaces, p.scatters, p.edge, p.total, p.seen = 0, 0, 0, 0, 0, geom.RGB{}
 	p.bent, p.fresh, p.starting, p.pending = false, true, true, false
 }
 
 // pair returns random numbers for the latest surface.
 func (p *subpath) pair(purpose int) geom.Vec2 {
-	return p.numbers.Pair(startPairs + (p.surfaces-1)*surfacePairs + purpose)
+	return p.numbers.Pair(p.leg, startPairs+(p.surfaces-1)*surfacePairs+purpose)
 }
 
 // advance takes a path to its next vertex, and reports whether there is one.
-func (w *Walker) advance(p *subpath) bool {
-	if p.pending && !w.goOn(p) {
-		return false
-	}
+func (w *Walker) advance(p *subpath) bool { return (!p.pending || w.depart(p)) && w.travel(p) }
+
+// depart starts the leg that leaves a path's latest vertex, and reports whether the path lives.
+func (w *Walker) depart(p *subpath) bool {
+	p.leg, p.surfaces = p.leg+1, 1
+	return w.goOn(p)
+}
+
+// travel follows a leg through mirrors and glass, and reports whether it ends at a vertex.
+func (w *Walker) travel(p *subpath) bool {
 	for p.surfaces < mostSurfaces && !p.Throughput.IsBlack() {
 		hit := &p.at.hit
 		found := w.sampler.Cast(p.Ray, math.Inf(1), p.Hidden, hit)
@@ -68,7 +83,7 @@ func (w *Walker) advance(p *subpath) bool {
 			return false
 		}
 		p.surfaces, p.edge, p.total = p.surfaces+1, p.edge+hit.T, p.total+hit.T
-		p.branches = p.shader.Shade(hit, &p.PathState, &p.interaction, p.branches[:0])
+		p.branches = p.shader.Shade(hit, &p.PathState, p.interaction, p.branches[:0])
 		if p.emitter == nil && p.scatters > 0 {
 			w.meetGlow(p, p.interaction.Emitted, hit)
 		}
@@ -84,7 +99,7 @@ func (w *Walker) advance(p *subpath) bool {
 
 // arrive describes the surface that a path has met, and reports whether that is a vertex.
 func (w *Walker) arrive(p *subpath) bool {
-	s, v, at := w.scene, &p.at, &p.interaction
+	s, v, at := w.scene, &p.at, p.interaction
 	v.point, v.normal, v.out, v.inside, v.throughput = at.Point, at.Geometric, at.Out, p.Inside, p.Throughput
 	v.rivals, v.merge = rivals{float64(p.join * power(geom.Square(p.edge))), p.further}, w.merge
 	switch e := p.emitter; {
@@ -95,6 +110,9 @@ func (w *Walker) arrive(p *subpath) bool {
 		v.rivals = rivals{join: power(w.lightPaths / s.Importance(&p.sample, p.first, p.edge))}
 	default:
 		v.rivals = rivals{}
+	}
+	if v.favour = power(w.favour); p.emitter != nil {
+		v.favour = 1 / v.favour
 	}
 	slant := 1 / power(v.cosine(v.out))
 	v.join, v.further = float64(v.join*slant), float64(v.further*slant)
@@ -150,7 +168,7 @@ func bends(from, branch *trace.PathState) bool { return branch.Level != from.Lev
 
 // branch follows a mirror or glass, which was chosen with some chance.
 func (p *subpath) branch(next *trace.PathState, chance float64) bool {
-	v, at, factor := &p.at, &p.interaction, 1/chance
+	v, at, factor := &p.at, p.interaction, 1/chance
 	p.pending = false
 	if p.fresh = bends(&p.PathState, next); p.fresh {
 		dir := next.Ray.Dir
@@ -177,7 +195,7 @@ func (p *subpath) branch(next *trace.PathState, chance float64) bool {
 
 // scatter samples the BSDF of the latest vertex, which was chosen with some chance. u chooses the lobe, and plays roulette.
 func (w *Walker) scatter(p *subpath, chance float64, u geom.Vec2) bool {
-	v, at, place := &p.at, &p.interaction, p.pair(turnPair)
+	v, at, place := &p.at, p.interaction, p.pair(turnPair)
 	drawn, ok := at.BSDF.Sample(at.Out, [3]float64{u.X, place.X, place.Y})
 	if !ok || p.emitter != nil && v.spare == 0 {
 		return false
@@ -191,8 +209,8 @@ func (w *Walker) scatter(p *subpath, chance float64, u geom.Vec2) bool {
 		t = w.towardLight(p, dir, false)
 	}
 	survival := 1.0
-	if v.scatters > 1 {
-		survival = min(t.value.MaxAbs()/(t.forward*chance*rouletteBelow), 1)
+	if v.scatters > 1 && !p.immortal {
+		survival = min(t.value.MaxAbs()/(t.forward*chance), 1)
 	}
 	if !(t.forward > 0 && u.Y < survival) {
 		return false
@@ -208,6 +226,3 @@ func (w *Walker) scatter(p *subpath, chance float64, u geom.Vec2) bool {
 	p.bent, p.fresh, p.starting, p.pending = false, true, false, false
 	return true
 }
-
-// rouletteBelow is the albedo under which paths are thinned.
-const rouletteBelow = 1

@@ -26,8 +26,9 @@ type vertex struct {
 	out           geom.Vec // back along its path
 	throughput    geom.RGB
 	rivals
-	merge float64      // the weight of merging here; 0 if that is not done
-	matte *trace.Matte // if it is one, and its normal is true
+	favour float64      // the factor on the weight of ways that draw it from the other side
+	merge  float64      // the weight of merging here; 0 if that is not done
+	matte  *trace.Matte // if it is one, and its normal is true
 
 	scatters int  // 1 for a path's first vertex
 	spare    int  // how many more its light allows
@@ -41,7 +42,7 @@ type vertex struct {
 // others returns the weight of the ways that draw v from the other side, over the density of doing so.
 // Those go on from v with the density back.
 func (v *vertex) others(back float64) float64 {
-	return v.merge + v.join + float64(v.further*power(back))
+	return v.merge + float64(v.favour*(v.join+float64(v.further*power(back))))
 }
 
 func (v *vertex) cosine(dir geom.Vec) float64 { return math.Abs(dir.Dot(v.normal)) }
@@ -68,8 +69,8 @@ func (w *Walker) towardLight(p *subpath, dir geom.Vec, lit bool) (t turn) {
 	if v.matte != nil {
 		return v.matteTurn(dir)
 	}
-	if t.value, t.forward = evaluate(&p.interaction, dir, lit); t.forward > 0 || !t.value.IsBlack() {
-		_, t.back = evaluate(w.reshade(v, dir, &p.interaction, true), v.out, false)
+	if t.value, t.forward = evaluate(p.interaction, dir, lit); t.forward > 0 || !t.value.IsBlack() {
+		_, t.back = evaluate(w.reshade(v, dir, p.interaction, true), v.out, false)
 	}
 	return t
 }

@@ -10,9 +10,10 @@ import (
 	"irradia/trace/direct"
 )
 
-// Numbers are the random numbers that decide one half of a path. A pair always has the same purpose.
+// Numbers are the random numbers that decide one half of a path. Each leg, from
+// one vertex to the next, has pairs of its own, and a pair always has the same purpose.
 type Numbers interface {
-	Pair(index int) geom.Vec2
+	Pair(leg, index int) geom.Vec2
 }
 
 // The pairs that start a path.
@@ -38,8 +39,8 @@ type sobolNumbers struct {
 	seed  sampling.Seed
 }
 
-func (n *sobolNumbers) Pair(index int) geom.Vec2 {
-	return sampling.Shuffled(n.index, n.seed.With(uint64(index)))
+func (n *sobolNumbers) Pair(leg, index int) geom.Vec2 {
+	return sampling.Shuffled(n.index, n.seed.With(uint64(leg)<<32|uint64(index)))
 }
 
 // A Walker follows paths for one goroutine.
@@ -48,6 +49,7 @@ type Walker struct {
 	sampler *direct.Sampler
 
 	lightPaths float64 // for each path of a pixel
+	favour     float64 // the weights take the density of a vertex from the lights' side for so many times what it is
 	merge      float64 // the weight of merging at a vertex; 0 for none
 
 	camera, light               subpath
@@ -67,9 +69,10 @@ type Walker struct {
 
 // NewWalker returns a walker of s.
 func (s *Scene) NewWalker() *Walker {
-	w := &Walker{scene: s, sampler: s.Direct.NewSampler(), probe: s.NewShader(), lightPaths: float64(s.Width * s.Height)}
-	w.camera.shader, w.light.shader = s.NewShader(), s.NewShader()
-	return w
+	return &Walker{
+		scene: s, sampler: s.Direct.NewSampler(), probe: s.NewShader(), camera: s.newSubpath(), light: s.newSubpath(),
+		lightPaths: float64(s.Width * s.Height), favour: 1,
+	}
 }
 
 // Reset ends the paths from lights that w has made.
