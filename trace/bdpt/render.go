@@ -75,13 +75,13 @@ func (r *renderer) traceLights(ctx context.Context, sums *film.Splats, round, to
 	s := r.scene
 	for _, w := range r.Walkers {
 		w.Reset()
-		w.lightNumbers.seed = sampling.Seed(s.Seed).With(lightStream).With(uint64(round))
+		w.lightNumbers.Seed = sampling.Seed(s.Seed).With(lightStream).With(uint64(round))
 	}
 	err := parallel.For(ctx, len(r.Walkers), r.rows, func(worker, row int) {
 		w, b := r.Walkers[worker], &r.bundles[row]
 		b.vertices, b.starts, b.splats = b.vertices[:0], append(b.starts[:0], 0), b.splats[:0]
 		for x := range s.Width {
-			w.lightNumbers.index = uint32((top+row)*s.Width + x)
+			w.lightNumbers.Index = uint32((top+row)*s.Width + x)
 			b.vertices, b.splats = w.traceLight(&w.lightNumbers, b.vertices, b.splats)
 			b.starts = append(b.starts, len(b.vertices))
 		}
@@ -103,7 +103,7 @@ func (r *renderer) traceCameras(ctx context.Context, sums *film.Splats, round, t
 	return parallel.For(ctx, len(r.Walkers), area.Dy(), func(worker, row int) {
 		w, y := r.Walkers[worker], area.Min.Y+row
 		for b, x := &r.bundles[y-top], area.Min.X; x < area.Max.X; x++ {
-			w.cameraNumbers = sobolNumbers{uint32(round), s.PixelSeed(x, y).With(cameraStream)}
+			w.cameraNumbers = Sobol{uint32(round), s.PixelSeed(x, y).With(cameraStream)}
 			light := w.traceCamera(s.PixelSample(x, y, round), &w.cameraNumbers, b.vertices[b.starts[x]:b.starts[x+1]], near)
 			sums.Add(1, film.Splat{Pixel: image.Pt(x, y), Light: light})
 		}

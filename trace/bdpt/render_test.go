@@ -15,7 +15,7 @@ import (
 )
 
 func TestSameBits(t *testing.T) {
-	scene := stages["metal, glass and a glowing ball"].scene(t)
+	scene := metalAndGlass.scene(t)
 	for _, method := range methods {
 		start := renderer(t, method, scene)
 		render := func(f *film.Film, threads int) []float32 {
@@ -62,7 +62,8 @@ func TestBeams(t *testing.T) {
 		}
 		scene := stage{source: room + c.source}.scene(t)
 		for _, method := range methods[:2] {
-			wantClose(t, name+" by "+method, measure(t, method, scene, trace.PassBeauty, 8)[0], estimate{want, want / 2000}, 0.2)
+			got, _ := measure(t, method, scene, trace.PassBeauty, 4)
+			wantClose(t, name+" by "+method, got, estimate{want, want / 2000}, 0.04)
 		}
 	}
 }
@@ -72,7 +73,8 @@ func TestMergingSeesCausticsThroughGlass(t *testing.T) {
 	scene := stage{source: `global_settings { radiosity { recursion_limit 1 } } camera { location 2*y direction -y right .4*x up .4*z }
 		box { <-.6,-.1,-.6>, <.6,0,.6> pigment { rgb 1 } finish { diffuse .5 } } box { <-.7,.2,-.7>, <.7,.3,.7> pigment { rgbf 1 } interior { ior 1.5 } }
 		lamp { sun y angle 0 power pi }`}.scene(t)
-	wantClose(t, "the floor", measure(t, "vcm", scene, trace.PassBeauty, 8)[0], estimate{mean: 0.5}, 0.1)
+	got, _ := measure(t, "vcm", scene, trace.PassBeauty, 4)
+	wantClose(t, "the floor", got, estimate{mean: 0.5}, 0.05)
 }
 
 func TestUnsupported(t *testing.T) {

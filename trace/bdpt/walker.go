@@ -33,14 +33,15 @@ const (
 	surfacePairs
 )
 
-// sobolNumbers are one of a run of paths that are well spread in every pair.
-type sobolNumbers struct {
-	index uint32
-	seed  sampling.Seed
+// Sobol are the numbers of one of a run of paths, which are well spread in every pair.
+type Sobol struct {
+	Index uint32
+	Seed  sampling.Seed
 }
 
-func (n *sobolNumbers) Pair(leg, index int) geom.Vec2 {
-	return sampling.Shuffled(n.index, n.seed.With(uint64(leg)<<32|uint64(index)))
+// Pair implements [Numbers].
+func (n *Sobol) Pair(leg, index int) geom.Vec2 {
+	return sampling.Shuffled(n.Index, n.Seed.With(uint64(leg)<<32|uint64(index)))
 }
 
 // A Walker follows paths for one goroutine.
@@ -53,7 +54,7 @@ type Walker struct {
 	merge      float64 // the weight of merging at a vertex; 0 for none
 
 	camera, light               subpath
-	cameraNumbers, lightNumbers sobolNumbers
+	cameraNumbers, lightNumbers Sobol
 	vertices                    []vertex // of one path from a light
 
 	// For second looks at vertices, and for the ways between them.

@@ -21,7 +21,7 @@ type chain struct {
 	current       state
 
 	// The latest independent sample.
-	halves        [2]independent
+	halves        [2]bdpt.Sobol
 	contributions []bdpt.Contribution
 }
 
@@ -29,9 +29,9 @@ func newChain(w *bdpt.Walker) *chain {
 	return &chain{walker: w, camera: half{walker: w, start: w.FromCamera}, light: half{walker: w, start: w.FromLight}}
 }
 
-// sample lists the contributions of the independent sample that a seed names, and returns the sum of their weights.
-func (c *chain) sample(seed sampling.Seed) (weight float64) {
-	c.halves = [2]independent{{seed.With(0)}, {seed.With(1)}}
+// sample lists the contributions of one of the independent samples of a seed, and returns the sum of their weights.
+func (c *chain) sample(seed sampling.Seed, index int) (weight float64) {
+	c.halves = [2]bdpt.Sobol{{Index: uint32(index), Seed: seed.With(0)}, {Index: uint32(index), Seed: seed.With(1)}}
 	c.contributions = c.walker.Sample(&c.halves[0], &c.halves[1], c.contributions[:0])
 	for i := range c.contributions {
 		weight += c.importance.weigh(&c.contributions[i].Splat)
@@ -40,16 +40,16 @@ func (c *chain) sample(seed sampling.Seed) (weight float64) {
 }
 
 // start puts the chain on one of a sample's contributions, which u chooses by their weights.
-func (c *chain) start(seed sampling.Seed, u float64) {
+func (c *chain) start(seed sampling.Seed, index int, u float64) {
 	var by bdpt.Strategy
-	left := float64(u * c.sample(seed))
+	left := float64(u * c.sample(seed, index))
 	for i := 0; i < len(c.contributions) && left >= 0; i++ {
 		if weight := c.importance.weigh(&c.contributions[i].Splat); weight > 0 {
 			by, left = c.contributions[i].By, left-weight
 		}
 	}
 	c.camera.length, c.light.length = 0, 0
-	c.accept(c.join(by, c.camera.propose(0, by.Camera, 1, c.halves[0].seed) && c.light.propose(0, lightLegs(by), 1, c.halves[1].seed)))
+	c.accept(c.join(by, c.camera.propose(0, by.Camera, 1, c.halves[0]) && c.light.propose(0, lightLegs(by), 1, c.halves[1])))
 }
 
 // join returns the state of the halves' proposals. It has no weight unless both are whole.

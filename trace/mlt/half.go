@@ -1,9 +1,6 @@
 package mlt
 
-import (
-	"irradia/internal/sampling"
-	"irradia/trace/bdpt"
-)
+import "irradia/trace/bdpt"
 
 // A leg is a part of a path, with the numbers that made it.
 type leg struct {
@@ -26,13 +23,13 @@ func (h *half) keep() { h.kept, h.end = h.length, h.length }
 
 // propose keeps some legs, and follows others up to a length, with numbers that are a step from those that they had.
 // It reports false if the half ends before the last of them starts.
-func (h *half) propose(kept, length int, step float64, seed sampling.Seed) bool {
+func (h *half) propose(kept, length int, step float64, fresh bdpt.Sobol) bool {
 	for len(h.legs) < length {
 		h.legs, h.spares = append(h.legs, &leg{Leg: h.walker.NewLeg()}), append(h.spares, &leg{Leg: h.walker.NewLeg()})
 	}
 	for h.kept, h.end = kept, kept; h.end < length; h.end++ {
 		l := h.spares[h.end]
-		l.numbers = numbers{pairs: l.numbers.pairs[:0], independent: independent{seed}, step: step}
+		l.numbers = numbers{pairs: l.numbers.pairs[:0], fresh: fresh, step: step}
 		if h.end < h.length {
 			l.numbers.from = &h.legs[h.end].numbers
 		}

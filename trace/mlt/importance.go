@@ -17,15 +17,16 @@ type importance struct {
 }
 
 const (
-	cells   = 256      // about how many a picture has
-	blur    = 0.15     // how far a cell takes the light around it for its own, so one that the chains have missed is not black
-	darkest = 1.0 / 32 // of the mean light; no cell counts for more than one so dark
+	cells     = 256      // about how many a picture has
+	leastCell = 4        // in pixels, for the pilot to put some samples in it
+	blur      = 0.15     // how far a cell takes the light around it for its own, so one that the chains have missed is not black
+	darkest   = 1.0 / 32 // of the mean light; no cell counts for more than one so dark
 )
 
 // newImportance returns the one that evens out a rough picture, or nil if that is black.
 func newImportance(rough *film.Splats) *importance {
 	size := rough.Region.Size()
-	m := &importance{cell: int(math.Ceil(math.Sqrt(float64(size.X*size.Y) / cells)))}
+	m := &importance{cell: max(int(math.Ceil(math.Sqrt(float64(size.X*size.Y)/cells))), leastCell)}
 	m.columns = (size.X + m.cell - 1) / m.cell
 	m.factors = make([]float64, m.columns*((size.Y+m.cell-1)/m.cell))
 	mean := meanIn(rough, rough.Region)

@@ -111,7 +111,7 @@ func (r *renderer) batch(ctx context.Context, sums *film.Splats, seed sampling.S
 	threads, weights := len(r.chains), make([]float64, max(samples/samplesPerSeed, fewestSeeds))
 	if err := parallel.Chunks(ctx, threads, len(weights), 64, func(worker, low, high int) {
 		for i := low; i < high; i++ {
-			weights[i] = r.chains[worker].sample(seed.With(uint64(i)))
+			weights[i] = r.chains[worker].sample(seed, i)
 		}
 	}); err != nil {
 		return err
@@ -127,7 +127,7 @@ func (r *renderer) batch(ctx context.Context, sums *film.Splats, seed sampling.S
 	err := parallel.For(ctx, threads, chains, func(worker, i int) {
 		first, within := starts.Pick(min((float64(i)+offset)/float64(chains), sampling.BelowOne))
 		c := r.chains[worker]
-		c.start(seed.With(uint64(first)), within)
+		c.start(seed, first, within)
 		r.splats[i] = c.run(seed.With(chainStream+uint64(i)), length, r.splats[i][:0])
 	})
 	for _, splats := range r.splats[:chains] {

@@ -19,7 +19,7 @@ const (
 
 // Streams of a mutation's seed, beyond those of the legs.
 const (
-	kindStream = 1<<32 + iota
+	kindStream = 1<<60 + iota
 	choiceStream
 	stepStream
 	acceptStream
@@ -43,7 +43,7 @@ func (c *chain) propose(seed sampling.Seed) state {
 	case choice.X < laterLegs+lastLegs && h == &c.light:
 		kept = h.length - 1
 	}
-	return c.join(by, h.propose(kept, h.length, stepOf(seed.With(stepStream).Float()), seed))
+	return c.join(by, h.propose(kept, h.length, stepOf(seed.With(stepStream).Float()), bdpt.Sobol{Seed: seed}))
 }
 
 // resize proposes one half with a vertex more, or one less.
@@ -56,7 +56,7 @@ func (c *chain) resize(by bdpt.Strategy, u geom.Vec2, seed sampling.Seed) state 
 		by.Light += change
 		h, length = &c.light, lightLegs(by)
 	}
-	return c.join(by, by.Camera >= 0 && by.Light >= 0 && h.propose(min(h.length, length), length, 1, seed))
+	return c.join(by, by.Camera >= 0 && by.Light >= 0 && h.propose(min(h.length, length), length, 1, bdpt.Sobol{Seed: seed}))
 }
 
 // lightLegs returns how many legs the light's half has. Its first vertex lies on the light.

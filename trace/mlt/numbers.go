@@ -5,22 +5,15 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
+	"irradia/trace/bdpt"
 )
-
-// independent are the numbers of one half of an independent sample.
-type independent struct{ seed sampling.Seed }
-
-// Pair implements [bdpt.Numbers].
-func (n *independent) Pair(leg, index int) geom.Vec2 {
-	return n.seed.With(uint64(leg)).With(uint64(index)).Vec2()
-}
 
 // numbers are one leg's part of a point in primary sample space, as far as the leg has asked for it.
 //
 // Pairs that a leg does not use have no part in its light, so they are forgotten, and drawn afresh when next needed.
 type numbers struct {
 	pairs []geom.Vec2 // NaN where not used
-	independent
+	fresh bdpt.Sobol
 
 	from *numbers // what they are a step from, while the leg is followed; else nil
 	step float64  // the width of the range in which each moves; 1 draws it afresh
@@ -36,7 +29,7 @@ func (n *numbers) Pair(leg, index int) geom.Vec2 {
 	for len(n.pairs) <= index {
 		n.pairs = append(n.pairs, geom.Vec2{X: math.NaN()})
 	}
-	u := n.independent.Pair(leg, index)
+	u := n.fresh.Pair(leg, index)
 	if n.from != nil && n.from.has(index) {
 		old := n.from.pairs[index]
 		u = geom.Vec2{X: n.move(old.X, u.X), Y: n.move(old.Y, u.Y)}
