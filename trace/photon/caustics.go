@@ -44,6 +44,9 @@ func Focus(ctx context.Context, s, previous *direct.Scene, o Options) (*direct.S
 	if previous != nil && previous.Photons() != nil && previous.Photons().Print == c.rules.Print {
 		return s.WithPhotons(previous.Photons()), nil
 	}
+	if s.Seed != 0 { // its photons are to be independent of the usual ones, which the scene's files hold
+		c.Saved, c.SaveTo = nil, ""
+	}
 	if !c.load(ctx) {
 		if err := c.shoot(ctx, 0); err != nil {
 			return nil, err
@@ -243,7 +246,7 @@ func (c *caustics) shoot(ctx context.Context, pass int) error {
 	b.keep[focused], b.keep[inMedia] = true, c.MediaSteps > 0
 	for _, p := range pairs {
 		t, n := &c.targets[p.target], int(math.Ceil(count*p.share/total))
-		seed := sampling.Seed(t.id).With(uint64(p.light)).With(uint64(pass))
+		seed := sampling.Seed(c.scene.Seed<<32 + uint64(t.id)).With(uint64(p.light)).With(uint64(pass))
 		spacing := c.MediaFactor * t.ball.Radius * math.Sqrt(math.Pi/float64(n))
 		if !byPower {
 			spacing = c.MediaFactor * t.spacing * math.Sqrt(total/count)
