@@ -120,6 +120,7 @@ func (e *rendering) startCache(ctx context.Context, scene *direct.Scene) (_ trac
 func (e *rendering) startPaths(_ context.Context, scene *direct.Scene) (trace.Integrator, error) {
 	options := e.job.pathOptions()
 	options.Adaptive, options.Layers = true, e.layers
+	options.Guided = !e.job.Frames.Animated // a new guide in each frame would stir the noise of what holds still
 	return path.New(scene, options), nil
 }
 

@@ -2,7 +2,8 @@
 //
 // At each vertex it samples every light once and draws one ray from the BSDF, and weighs
 // the two by their densities. Until a path first scatters it takes every
-// way through mirrors and glass; after that it takes one.
+// way through mirrors and glass; after that it takes one. In all but small renders, a guide
+// that was learned beforehand steers the rays of matte surfaces, and their roulette.
 package path
 
 import (
@@ -15,6 +16,7 @@ import (
 	"irradia/trace/direct"
 	"irradia/trace/layers"
 	"irradia/trace/media"
+	"irradia/trace/path/guiding"
 )
 
 // A walker follows paths for one goroutine.
@@ -29,6 +31,10 @@ type walker struct {
 	index uint32        // of the path within its pixel
 	spin  float64       // the path lives while its chance to have survived is greater
 
+	guide    *guiding.Guide   // nil for none
+	expected float64          // the light that the guide expects of the path; 0 if it does not know
+	records  []guiding.Record // nil unless it is learning
+
 	sample   trace.Sample
 	guides   *trace.Guides // nil unless the film wants them
 	tally    *layers.Tally // likewise
@@ -36,6 +42,7 @@ type walker struct {
 	escaped  *Escape       // nil unless a meter asks where the path leaves
 	meter    *Meter        // nil unless the film wants the illuminance
 	diffused bool          // the sample has met a diffuse surface
+	ignored  radiance      // takes the light that has bounced too often
 	hit      world.Hit
 	at       trace.Interaction
 	branches []trace.PathState
@@ -50,9 +57,11 @@ func newWalker(scene *direct.Scene) *walker {
 // A vertex is where the path under way has scattered. The camera is the first.
 type vertex struct {
 	rival      direct.Rival
+	turn       turn
 	dir        geom.Vec // in which it left
 	density    float64  // of dir, per steradian
 	throughput geom.RGB // from the camera up to and with this bounce
+	gain       float64  // the factor on that by which guided turns make up for their densities
 	survival   float64  // the chance that roulette has let the path come so far
 }
 
@@ -91,7 +100,7 @@ func (w *walker) trace(x, y, index int) *trace.Sample {
 		return &w.sample
 	}
 	w.spin = sampling.Shuffled(w.index, w.pixel.With(spinStream)).X
-	w.vertices[0].throughput, w.vertices[0].survival = geom.Grey(1), 1
+	w.vertices[0].throughput, w.vertices[0].gain, w.vertices[0].survival = geom.Grey(1), 1, 1
 	path := w.shader.CameraPath(ray, c.Seed)
 	found := w.Cast(ray, reach, path.Hidden, &w.hit)
 	if found {
@@ -129,7 +138,11 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	if found {
 		length = w.hit.T
 	}
-	if !w.crossMedia(path, length, bounces, sum) {
+	glows := sum
+	if bounces > s.Bounces() && !s.Settings.Physical { // by POV-Ray's rules a glow is one more bounce, and only lamps count
+		glows = &w.ignored
+	}
+	if !w.crossMedia(path, length, bounces, glows) {
 		return
 	}
 	if lamps := s.LampsSeen(path, length); !lamps.IsBlack() {
@@ -144,7 +157,7 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 		}
 		light, open := s.Miss(path)
 		w.sample.Clear += open
-		w.glow(path, light, nil, bounces, sum)
+		w.glow(path, light, nil, bounces, glows)
 		return
 	}
 	first := len(w.branches)
@@ -155,7 +168,7 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	if w.guideBy(path); w.tally != nil {
 		w.tally.Branch(path, &w.at, w.branches[first:])
 	}
-	w.glow(path, w.at.Emitted, &w.hit, bounces, sum)
+	w.glow(path, w.at.Emitted, &w.hit, bounces, glows)
 	if bounces > s.Bounces() {
 		w.at.BSDF.Reset(w.at.Geometric)
 		w.at.Direct = &w.at.BSDF

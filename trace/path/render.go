@@ -13,6 +13,7 @@ import (
 	"irradia/trace"
 	"irradia/trace/direct"
 	"irradia/trace/layers"
+	"irradia/trace/path/guiding"
 )
 
 // Options say when a render is done: at the first of its limits. A zero limit does not count.
@@ -23,6 +24,7 @@ type Options struct {
 	Threads   int     // all cores if not positive
 
 	Adaptive bool         // noisy pixels get more of the paths, if there are enough and no time limit
+	Guided   bool         // paths are sent where light comes from, if there are enough
 	Layers   *layers.Plan // nil for none
 	Indirect Indirect     // if not nil, it replaces the indirect light of the paths
 }
@@ -50,14 +52,15 @@ const (
 // same, so a pixel's bits depend on its number of paths alone: not on threads, regions or resuming.
 type Integrator struct {
 	Options
-	scene   *direct.Scene
-	walkers []*walker // by worker
-	started time.Time
-	metered bool         // the film wants the illuminance
-	guided  bool         // the film wants guides
-	efforts *effortMap   // nil if all pixels get the same
-	needed  float64      // the paths per pixel that the noise target seems to need
-	splats  *film.Splats // of the round under way; nil without Indirect
+	scene    *direct.Scene
+	walkers  []*walker // by worker
+	started  time.Time
+	metered  bool           // the film wants the illuminance
+	denoised bool           // the film wants the denoiser's guides
+	guide    *guiding.Guide // nil for none
+	efforts  *effortMap     // nil if all pixels get the same
+	needed   float64        // the paths per pixel that the noise target seems to need
+	splats   *film.Splats   // of the round under way; nil without Indirect
 }
 
 // New returns a path tracer of a scene, which must have indirect light.
@@ -76,7 +79,10 @@ func (r *Integrator) Round(ctx context.Context, f *film.Film, progress func(floa
 	if r.done(f, from) {
 		return true, nil
 	}
-	r.guided, r.metered = slices.Contains(passes, trace.PassGuideAlbedo), slices.Contains(passes, trace.PassIlluminance)
+	r.denoised, r.metered = slices.Contains(passes, trace.PassGuideAlbedo), slices.Contains(passes, trace.PassIlluminance)
+	if err := r.train(ctx); err != nil {
+		return false, err
+	}
 	if r.efforts == nil && r.Adaptive && r.Samples >= adaptFrom && r.TimeLimit == 0 {
 		if r.efforts, err = r.pilot(ctx, f.Region); err != nil {
 			return false, err
@@ -108,7 +114,7 @@ func (r *Integrator) walker(worker int) *walker {
 	if r.walkers[worker] == nil {
 		w := newWalker(r.scene)
 		w.tally, w.Witnessing = r.Layers.NewTally(w.Sampler), r.Layers != nil
-		if r.guided {
+		if r.denoised {
 			w.guides = new(trace.Guides)
 		}
 		if r.metered {
@@ -116,6 +122,7 @@ func (r *Integrator) walker(worker int) *walker {
 		}
 		r.walkers[worker] = w
 	}
+	r.walkers[worker].guide = r.guide
 	return r.walkers[worker]
 }
 

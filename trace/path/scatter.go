@@ -9,10 +9,19 @@ import (
 	"irradia/scenes/world"
 	"irradia/trace"
 	"irradia/trace/direct"
+	"irradia/trace/path/guiding"
 )
 
-// rouletteBelow is the throughput under which paths are thinned. From 0.25 to 1, noise for the time is about the same.
-const rouletteBelow = 0.7
+const (
+	// rouletteBelow is the throughput under which paths are thinned. From 0.25 to 1, noise for the time is about the same.
+	rouletteBelow = 0.7
+
+	// With a guide, they are thinned under this share of their pixel's light (Vorba and Křivánek, Adjoint-Driven Russian Roulette and Splitting, 2016).
+	guidedRouletteBelow = 0.35
+
+	// The light that a guide expects counts for at least this share of the pixel's, so no path is sure to end.
+	leastExpected = 1.0 / 16
+)
 
 // scatter adds the light that w.at reflects. Its BSDF is sampled if chosen, which had some chance.
 func (w *walker) scatter(path *trace.PathState, chance float64, chosen bool, bounces int, sum *radiance) {
@@ -32,31 +41,35 @@ func (w *walker) scatter(path *trace.PathState, chance float64, chosen bool, bou
 		w.sampleGlow(path, &v.rival, first, sum)
 	}
 	var drawn bsdf.Sample
-	if !chosen || !w.draw(bounces, &drawn) {
+	turn := &v.turn
+	if !chosen || !w.draw(bounces, &drawn, turn) {
 		return
 	}
 
 	// One number plays roulette for the whole path. It is stratified over the pixel's paths, so about the right number end at each bounce.
 	weight := path.Throughput.Mul(drawn.Weight).Scale(1 / chance)
 	v.dir, v.density, v.throughput = drawn.Dir, drawn.PDF, from.throughput.Mul(weight).Scale(habits.Values().Brightness)
-	v.survival = min(v.throughput.Max()/rouletteBelow, from.survival)
+	v.gain, turn.albedo = from.gain/turn.density, float64(turn.albedo*path.Throughput.Max())/chance
+	v.survival = min(w.worth(bounces, sum), from.survival)
 	if first {
 		v.survival = 1
 	}
 	if !(w.spin < v.survival) {
 		return
 	}
-	makeUp := from.survival / v.survival
+	makeUp := from.survival / (v.survival * turn.density)
 	next := w.shader.Scatter(at, path, &drawn, path.Seed.With(pathStream))
-	// In a physical scene the last ray still looks for what glows, since that is direct light.
+	// The last ray still looks for direct light: for lamps in mirrors and glass, and in a physical scene for what glows.
 	physical := w.Scene.Settings.Physical
-	found := (onward || physical) && w.Cast(next.Ray, math.Inf(1), next.Hidden, &w.hit)
+	follows := onward || physical || w.Scene.PathsFindCaustics() && w.Scene.HasLamps()
+	found := follows && w.Cast(next.Ray, math.Inf(1), next.Hidden, &w.hit)
 	var blocker *world.Hit
 	if found && next.Ray.Dir == drawn.Dir {
 		blocker = &w.hit
 	}
-	w.addLit(&sum.seen, path, at.Direct, path.Throughput.Mul(w.Met(path, &v.rival, drawn.Dir, drawn.PDF, blocker)).Scale(makeUp/chance))
-	if !onward && !physical {
+	met := w.Met(path, &v.rival, drawn.Dir, drawn.PDF, blocker)
+	w.addLit(&sum.seen, path, at.Direct, path.Throughput.Mul(met).Scale(makeUp/chance))
+	if !follows {
 		return
 	}
 	if w.tally != nil {
@@ -65,8 +78,12 @@ func (w *walker) scatter(path *trace.PathState, chance float64, chosen bool, bou
 		defer func() { w.tally.Rescale(mark, sum.total().Sub(before)) }()
 	}
 	var in radiance
-	perCosine := max(drawn.Dir.Dot(at.Normal), 0) / (math.Pi * drawn.PDF)
-	w.arrive(&next, found, bounces+1, &in)
+	perCosine := max(drawn.Dir.Dot(at.Normal), 0) / (math.Pi * drawn.PDF * turn.density)
+	after := &w.vertices[bounces+2].turn
+	after.albedo = 0
+	if w.arrive(&next, found, bounces+1, &in); w.records != nil && turn.albedo > 0 {
+		w.learn(turn, after, met.MaxAbs()/drawn.Weight.MaxAbs(), &in)
+	}
 	if physical {
 		sum.seen, in.glow = sum.seen.AddScaled(weight.Mul(in.glow), makeUp), geom.RGB{}
 	}
@@ -75,6 +92,22 @@ func (w *walker) scatter(path *trace.PathState, chance float64, chosen bool, bou
 	if first {
 		w.sample.Incident = w.sample.Incident.AddScaled(indirect, perCosine)
 	}
+}
+
+// worth returns the chance with which a path should get beyond the vertex that has just drawn its direction, before
+// that is held to 1. The sum is of the light that it has found there.
+func (w *walker) worth(bounces int, sum *radiance) float64 {
+	v := &w.vertices[bounces+1]
+	throughput, leaf := v.throughput.Max(), v.turn.leaf
+	if bounces == 0 {
+		if w.expected = 0; leaf != nil {
+			w.expected = sum.seen.MaxAbs() + float64(throughput*leaf.Light)
+		}
+	}
+	if leaf == nil || !(w.expected > 0) {
+		return throughput / rouletteBelow
+	}
+	return throughput * w.vertices[bounces].gain * max(leaf.Light/w.expected, leastExpected) / guidedRouletteBelow
 }
 
 // addLit adds to a sum what some lobes of w.at reflect of the lights that were just sampled.
@@ -99,13 +132,21 @@ func (w *walker) sampleGlow(path *trace.PathState, rival *direct.Rival, first bo
 	w.addLit(&sum.bounced, path, &at.BSDF, path.Throughput.Mul(reflected))
 }
 
-// draw samples the BSDF of w.at.
-func (w *walker) draw(bounces int, drawn *bsdf.Sample) (ok bool) {
-	u := sampling.Shuffled(w.index, w.pixel.With(turnStream+uint64(bounces)))
+// draw samples the BSDF of w.at. The sample's weight and density are as if there were no guide.
+func (w *walker) draw(bounces int, drawn *bsdf.Sample, t *turn) (ok bool) {
+	at := &w.at
+	t.density, t.u = 1, sampling.Shuffled(w.index, w.pixel.With(turnStream+uint64(bounces)))
 	lobe := 0.0
 	if len(w.at.BSDF.Lobes) > 1 {
 		lobe = sampling.Shuffled(w.index, w.pixel.With(lobeStream+uint64(bounces))).X
 	}
-	*drawn, ok = w.at.BSDF.Sample(w.at.Out, [3]float64{lobe, u.X, u.Y})
+	t.albedo, t.leaf = 0, nil
+	if lobes := at.BSDF.Lobes; len(lobes) == 1 && lobes[0].Kind == bsdf.Lambert && (w.guide != nil || w.records != nil) {
+		if t.key, t.albedo = guiding.KeyOf(at.Point, at.Normal), lobes[0].Weight.Max(); w.guide != nil {
+			t.leaf = w.guide.At(&t.key)
+			t.u, t.density = t.leaf.Apply(t.u)
+		}
+	}
+	*drawn, ok = at.BSDF.Sample(at.Out, [3]float64{lobe, t.u.X, t.u.Y})
 	return ok
 }
