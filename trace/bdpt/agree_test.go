@@ -35,7 +35,7 @@ func renderer(tb testing.TB, method string, scene *direct.Scene) func(path.Optio
 		if joined.Direct.Seed = scene.Seed; method == "mlt" {
 			return mlt.New(joined, o)
 		}
-		return bdpt.New(joined, map[string]float64{"vcm": 0.15}[method], o) // so wide that merging counts
+		return bdpt.New(joined, map[string]float64{"vcm": 0.15}[method], o)
 	}
 }
 

@@ -64,6 +64,11 @@ func (g *grid) fill(bundles []bundle) {
 // reach is the area within the radius, times the number of paths: how many of them merge, for each unit of their density.
 func (g *grid) reach() float64 { return float64(math.Pi * geom.Square(g.radius) * float64(g.paths)) }
 
+// mergeWorth is what a merge counts for beside a join. All merges at a vertex share the camera's path to it, and so do nothing
+// against its noise (Grittmann et al., Correlation-Aware Multiple Importance Sampling, 2021). At their full count they
+// would take over the light of a small bright spot, which that path seldom finds.
+const mergeWorth = 1.0 / 16
+
 // mergeNear returns what the latest vertex of the camera's path reflects of the lights' paths that have landed near it.
 func (w *Walker) mergeNear(p *subpath, g *grid) (sum geom.RGB) {
 	v, first := &p.at, g.cell(p.at.point, 0.5)

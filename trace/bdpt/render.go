@@ -56,7 +56,7 @@ func (r *renderer) Splat(ctx context.Context, sums *film.Splats, round, _ int) e
 	s := r.scene
 	r.grid.radius, r.grid.paths = float64(r.firstRadius*shrunk(round)), r.rows*s.Width
 	for _, w := range r.Walkers {
-		w.lightPaths, w.merge = float64(r.bands*r.grid.paths), power(r.grid.reach())
+		w.lightPaths, w.merge = float64(r.bands*r.grid.paths), power(mergeWorth*r.grid.reach())
 	}
 	for band := range r.bands {
 		top := band * r.rows
@@ -75,13 +75,14 @@ func (r *renderer) traceLights(ctx context.Context, sums *film.Splats, round, to
 	s := r.scene
 	for _, w := range r.Walkers {
 		w.Reset()
-		w.lightNumbers.Seed = sampling.Seed(s.Seed).With(lightStream).With(uint64(round))
 	}
 	err := parallel.For(ctx, len(r.Walkers), r.rows, func(worker, row int) {
 		w, b := r.Walkers[worker], &r.bundles[row]
 		b.vertices, b.starts, b.splats = b.vertices[:0], append(b.starts[:0], 0), b.splats[:0]
 		for x := range s.Width {
-			w.lightNumbers.Index = uint32((top+row)*s.Width + x)
+			// All rounds draw on one sequence, so that each fills the gaps of those before.
+			n := (uint64(round)*uint64(r.bands*r.rows)+uint64(top+row))*uint64(s.Width) + uint64(x)
+			w.lightNumbers = Sobol{uint32(n), sampling.Seed(s.Seed).With(lightStream).With(n >> 32)}
 			b.vertices, b.splats = w.traceLight(&w.lightNumbers, b.vertices, b.splats)
 			b.starts = append(b.starts, len(b.vertices))
 		}

@@ -63,7 +63,7 @@ func TestBeams(t *testing.T) {
 		scene := stage{source: room + c.source}.scene(t)
 		for _, method := range methods[:2] {
 			got, _ := measure(t, method, scene, trace.PassBeauty, 4)
-			wantClose(t, name+" by "+method, got, estimate{want, want / 2000}, 0.04)
+			wantClose(t, name+" by "+method, got, estimate{want, want / 2000}, 0.035)
 		}
 	}
 }

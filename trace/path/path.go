@@ -42,7 +42,7 @@ type walker struct {
 	escaped  *Escape       // nil unless a meter asks where the path leaves
 	meter    *Meter        // nil unless the film wants the illuminance
 	diffused bool          // the sample has met a diffuse surface
-	ignored  radiance      // takes the light that has bounced too often
+	ignored  radiance      // takes the light of media beyond the last bounce
 	hit      world.Hit
 	at       trace.Interaction
 	branches []trace.PathState
@@ -138,11 +138,12 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	if found {
 		length = w.hit.T
 	}
-	glows := sum
-	if bounces > s.Bounces() && !s.Settings.Physical { // by POV-Ray's rules a glow is one more bounce, and only lamps count
-		glows = &w.ignored
+	// By POV-Ray's rules a glow is one more bounce, so beyond the last only lamps count.
+	glows, haze := bounces <= s.Bounces() || s.Settings.Physical, sum
+	if !glows {
+		haze = &w.ignored
 	}
-	if !w.crossMedia(path, length, bounces, glows) {
+	if !w.crossMedia(path, length, bounces, haze) {
 		return
 	}
 	if lamps := s.LampsSeen(path, length); !lamps.IsBlack() {
@@ -151,13 +152,16 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 			w.tally.Lamps(path, length)
 		}
 	}
+	if !found && !glows {
+		return
+	}
 	if !found {
 		if w.escaped != nil {
 			w.escape(path, bounces)
 		}
 		light, open := s.Miss(path)
 		w.sample.Clear += open
-		w.glow(path, light, nil, bounces, glows)
+		w.glow(path, light, nil, bounces, sum)
 		return
 	}
 	first := len(w.branches)
@@ -168,7 +172,9 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	if w.guideBy(path); w.tally != nil {
 		w.tally.Branch(path, &w.at, w.branches[first:])
 	}
-	w.glow(path, w.at.Emitted, &w.hit, bounces, glows)
+	if glows {
+		w.glow(path, w.at.Emitted, &w.hit, bounces, sum)
+	}
 	if bounces > s.Bounces() {
 		w.at.BSDF.Reset(w.at.Geometric)
 		w.at.Direct = &w.at.BSDF
