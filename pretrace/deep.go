@@ -21,6 +21,7 @@ type deepSolution struct {
 	Bounces gather.Bounces
 	// By record, in the last generation, as in [gather.Estimate].
 	Luminance, Noise []float64
+	Flux             []float64 // as from fluxShares
 }
 
 // solveDeep traces the deep sites' fans and bounces light among them. A rough
@@ -30,7 +31,7 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 	sites := p.Deep.Sites
 	n := len(sites)
 	terms, rows, gradients := make([][]gather.Term, n), make([]gather.Row, n), make([]geom.Vec2, n)
-	out := deepSolution{gather.Bounces{Gradients: make([]geom.Vec2, n)}, make([]float64, n), make([]float64, n)}
+	out := deepSolution{Bounces: gather.Bounces{Gradients: make([]geom.Vec2, n)}, Luminance: make([]float64, n), Noise: make([]float64, n)}
 	light, directions := &out.Bounces, make([]gather.Directions, n)
 	eachFan := func(body func(w *Worker, i int)) error {
 		return f.Each(ctx, n, func(w *Worker, i int) {
@@ -65,6 +66,7 @@ func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generatio
 	}
 	light.Gradients, light.Directions = gradients, directions
 	err := cmp.Or(eachFan(finalRows), f.iterate(ctx, light, rows, fine))
+	out.Flux = fluxShares(rows, out.Luminance, p.inView, gather.Reach(f.Scene, f.bounces())-1)
 	return out, err
 }
 
@@ -94,19 +96,6 @@ func growth(before, after []geom.RGB) float64 {
 		}
 	}
 	return sum / float64(max(len(after), 1))
-}
-
-// meanBounces returns how often, on average, the light of some records has bounced.
-func (l *deepLight) meanBounces(records []int) float64 {
-	sum, generations := 0.0, l.Bounces.Generations[1:]
-	for _, i := range records {
-		for _, generation := range generations {
-			if all := generations[len(generations)-1][i].Luminance(); all > 0 {
-				sum += 1 - generation[i].Luminance()/all
-			}
-		}
-	}
-	return 1 + sum/float64(max(len(records), 1))
 }
 
 // usualNoise is about that of a record in a room lit through a window.

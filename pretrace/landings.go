@@ -71,6 +71,7 @@ func (w *Worker) connect(f *Frame, viewers []*Site, l *scout.Landing, room geom.
 // what lies around a patch of sun, passes on the light of a whole room, and needs records that no camera asks for.
 func (t *Tier) nearLights(landings []scout.Landing) (lit, bright []*query) {
 	const weight, spread, choices = 0.1, 0.3, 256
+	const finer = 0.1 // than the picture: light falls steeply beside a bright patch
 	step, dot := 0.0, 0.0
 	for i := range landings {
 		if landings[i].Seen && landings[i].Sky+landings[i].Shown == 0 {
@@ -88,7 +89,7 @@ func (t *Tier) nearLights(landings []scout.Landing) (lit, bright []*query) {
 		}
 		if l.Seen && l.Sky+l.Shown == 0 {
 			if due -= l.Power; due < 0 {
-				bright, due = append(bright, &query{at: l.Vertex, dot: dot}), step
+				bright, due = append(bright, &query{at: l.Vertex, dot: dot * finer}), step
 			}
 		}
 	}

@@ -119,7 +119,7 @@ func (l *Light) Behind(t *whitted.Tracer, from *trace.Vertex, footprint float64,
 	g := l.gatherer(t)
 	defer l.spare.Put(g)
 	resolution := l.deepSettings.resolution(float64(footprint * pixelsPerDot(l.scene)))
-	g.Begin(gather.Setup{From: *from, Seed: seed, Bounces: l.scene.Radiosity.Bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution, Finished: l.finished})
+	g.Begin(gather.Setup{From: *from, Seed: seed, Bounces: l.scene.Radiosity.Bounces, Deep: l.deep.records, Resolution: resolution, Finished: l.finished})
 	return g.Behind(receivers, &l.deep.Bounces)
 }
 

@@ -45,7 +45,7 @@ func (l *Light) gatherAt(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pi
 	record, table, bounces := recordAt(&at.Vertex, seed), gather.TableNear(rays), l.scene.Radiosity.Bounces
 	g.Fan.Spread(&record, seed, table, gather.AimsFor(&record, l.targets, table.Len()))
 	resolution := l.deepSettings.resolution(dotAt(l.scene, at) * pixelsPerDot(l.scene))
-	g.Begin(gather.Setup{From: at.Vertex, Seed: seed, Bounces: bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution, Finished: l.finished})
+	g.Begin(gather.Setup{From: at.Vertex, Seed: seed, Bounces: bounces, Deep: l.deep.records, Resolution: resolution, Finished: l.finished})
 	g.FollowAll()
 	return g.Fan.Mean(g.Evaluate(&l.deep.Bounces, bounces, g.Terms))
 }

@@ -46,8 +46,7 @@ type Plan struct {
 	deepLight  *deepLight
 	thrift     float64 // the share of their rays that top sites get; 0 until the first are gathered
 
-	// These number the journal's keys.
-	deepBuilds, gathers int
+	gathers int // numbers the journal's keys
 }
 
 // NewPlan returns a plan with no sites, for frames that differ in their camera alone. A still has one.
@@ -91,27 +90,28 @@ func (p *Plan) Build(ctx context.Context) error {
 }
 
 // BuildDeep places and gathers the deep tier, which depends on nothing in the top one.
-//
-// Its errors add up from bounce to bounce. Where the light in view has bounced
-// unusually often, as it does through a suite of rooms, the tier is made again, finer.
+// Where a few of its records turn out to carry much of the light, it divides them and gathers again.
 func (p *Plan) BuildDeep(ctx context.Context) error {
-	const usualBounces, finest = 4.5, 0.35
+	const divisions = 2
 	p.options.Progress("placing records", 0, 2)
-	scale := deepScale(p.frames[0].Scene)
-	if err := p.buildDeepWith(ctx, p.Top.deep(1, scale)); err != nil {
+	if err := p.placeDeep(ctx); err != nil {
 		return err
 	}
-	if bounces := p.deepLight.meanBounces(p.inView); bounces > 1.3*usualBounces {
-		return p.buildDeepWith(ctx, p.Top.deep(max(usualBounces/bounces, finest), scale))
+	found, err := journal.Do(p.options.Journal, p.key("targets"), func() (survey, error) { return p.findTargets(ctx) })
+	p.targets, p.blackLevel = found.Targets, found.BlackLevel
+	for round, again := 0, true; again && err == nil; round++ {
+		if err = p.gatherDeep(ctx, round); err != nil || round == divisions {
+			break
+		}
+		again, err = p.Deep.divide(ctx, p.frames[0], p.deepLight.Flux)
 	}
-	return nil
+	return err
 }
 
-// buildDeepWith makes a deep tier, and finds its light.
-func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) error {
+func (p *Plan) placeDeep(ctx context.Context) error {
 	const margin = 0.8 // most hits must find a record well within their lookup radius
-	p.Deep, p.inView = p.newTier(settings, settings.MinReach*gather.LookupRadius*margin, math.Inf(1)), nil
-	p.deepBuilds++
+	settings := p.Top.deep(deepScale(p.frames[0].Scene))
+	p.Deep = p.newTier(settings, settings.MinReach*gather.LookupRadius*margin, math.Inf(1))
 	_, err := p.eachView(ctx, p.Deep, func(f *Frame) error {
 		first := len(p.Deep.Sites)
 		if err := p.Deep.placeInView(ctx, f); err != nil {
@@ -122,20 +122,15 @@ func (p *Plan) buildDeepWith(ctx context.Context, settings Settings) error {
 		}
 		return p.Deep.placeAtHits(ctx, f)
 	})
-	if err != nil {
-		return err
-	}
-	found, err := journal.Do(p.options.Journal, p.key("targets", p.deepBuilds), func() (survey, error) { return p.findTargets(ctx) })
-	if err != nil {
-		return err
-	}
-	p.targets, p.blackLevel = found.Targets, found.BlackLevel
+	return err
+}
 
+func (p *Plan) gatherDeep(ctx context.Context, round int) error {
 	p.Deep.Frozen = cache.Freeze(p.Deep.Frozen.Records) // a fresh index is quicker to read
 	for _, s := range p.Deep.Sites {
-		s.setRays(float64(p.Deep.Rays), p.targets)
+		s.setRays(float64(p.Deep.Rays)*s.gain, p.targets)
 	}
-	solution, err := journal.Do(p.options.Journal, p.key("deep", p.deepBuilds), func() (deepSolution, error) { return p.solveDeep(ctx, p.frames[0], p.Deep.Frozen) })
+	solution, err := journal.Do(p.options.Journal, p.key("deep", round), func() (deepSolution, error) { return p.solveDeep(ctx, p.frames[0], p.Deep.Frozen) })
 	p.deepLight = &deepLight{p.Deep.Frozen, solution}
 	return err
 }

@@ -28,7 +28,7 @@ func (l *Light) Probe(t *whitted.Tracer, at *trace.Vertex, seed sampling.Seed, r
 	record, table, bounces := recordAt(at, seed), gather.TableNear(float64(rays)), l.scene.Radiosity.Bounces
 	g.Fan.Spread(&record, seed.With(gatherStream), table, gather.AimsFor(&record, l.targets, table.Len()))
 	resolution := gather.Resolution{Finest: finest, Spread: l.deepSettings.Spread}
-	g.Begin(gather.Setup{From: *at, Seed: seed, Bounces: bounces, Deep: l.deep.records, Targets: l.targets, Resolution: resolution})
+	g.Begin(gather.Setup{From: *at, Seed: seed, Bounces: bounces, Deep: l.deep.records, Resolution: resolution})
 	g.FollowAll()
 	sky = g.Fan.Mean(g.Evaluate(&l.deep.Bounces, 0, g.Terms))
 	return sky, g.Fan.Mean(g.Evaluate(&l.deep.Bounces, bounces, g.Terms)).Sub(sky)

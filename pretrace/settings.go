@@ -66,12 +66,12 @@ func (s *Settings) Honour(r *scenes.Radiosity) {
 }
 
 // deep returns the settings for the generations before the last. Their light is
-// averaged over whole hemispheres before it is seen, so it may be coarse: usually 1.
-func (s *Settings) deep(coarseness, scale float64) Settings {
-	finest := 2.6 * scale * s.MinReach * math.Sqrt(coarseness)
+// averaged over whole hemispheres before it is seen, so it may be coarse.
+func (s *Settings) deep(scale float64) Settings {
+	finest := 2.6 * scale * s.MinReach
 	return Settings{
-		Rays: int(float64(s.DeepRays) / scale), ErrorBound: 1.1 * coarseness, Coverage: 0.3,
-		MinReach: finest, MaxReach: 2.5 * finest, Spread: s.Spread * coarseness,
+		Rays: int(float64(s.DeepRays) / scale), ErrorBound: 1.1, Coverage: 0.3,
+		MinReach: finest, MaxReach: 2.5 * finest, Spread: s.Spread,
 	}
 }
 

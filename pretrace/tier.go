@@ -32,6 +32,7 @@ type query struct {
 	at     trace.Vertex
 	dot    float64 // the size of the finest detail that matters here, over the tier's MinReach
 	weight float64 // a site is placed once the weights of the queries near it add up to 1
+	gain   float64 // as in a [Site]; 0 for 1
 }
 
 // freeze indexes the sites' records.

@@ -60,6 +60,6 @@ const (
 // traceFan traces a site's fan in a frame, into w.Terms.
 func (p *Plan) traceFan(w *Worker, f *Frame, s *Site, deep *cache.Generation) {
 	w.Fan.Spread(&s.Record, s.seed, s.table, s.aims)
-	w.Begin(gather.Setup{From: s.in(f), Seed: s.seed.With(gatherStream), Bounces: f.bounces(), Deep: deep, Targets: p.targets, Resolution: p.Deep.resolution(s.dot)})
+	w.Begin(gather.Setup{From: s.in(f), Seed: s.seed.With(gatherStream), Bounces: f.bounces(), Deep: deep, Resolution: p.Deep.resolution(s.dot)})
 	w.FollowAll()
 }

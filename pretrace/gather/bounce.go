@@ -102,6 +102,13 @@ func (r *Row) Times(b *Bounces) (mean geom.RGB) {
 	return mean
 }
 
+// PassBack adds to the importance of each record what it has for the row's, which is of the given importance.
+func (r *Row) PassBack(own float64, importance []float64) {
+	for i := 0; i < len(r.links) && own != 0; i++ {
+		importance[r.links[i].source] += float64(own * r.links[i].share.wide().Luminance())
+	}
+}
+
 // ClampScales returns the factor by which the scene's max_sample dims each ray of the fan, or nil if it sets none.
 func (g *Gatherer) ClampScales(terms []Term, deep *Bounces, generation int) []float64 {
 	limit := g.Scene.Habits.Values().MaxSample

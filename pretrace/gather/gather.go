@@ -52,7 +52,6 @@ type Gatherer struct {
 	setup        Setup
 	rays         []whitted.GatherRay
 	paths, batch []openPath
-	guide        Guide
 	hits         []hit
 	searches     []cache.Search // one for each hit
 	links        []link
@@ -66,7 +65,6 @@ type Setup struct {
 	Bounces    int               // the most that light may have taken
 	Deep       *cache.Generation // the records that light the hits; nil for their direct light alone
 	Resolution Resolution
-	Targets    []Target // at which paths that go on may aim
 
 	// Finished gives the light of the last generation, for a hit that no deep record serves. It may be nil.
 	Finished func(at *cache.SurfacePoint) (geom.RGB, bool)

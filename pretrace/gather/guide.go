@@ -21,40 +21,31 @@ func (g *Guide) Prepare(point geom.Vec, b *bsdf.BSDF, out geom.Vec) (gain, rare 
 	normal, alpha := b.Lobes[0].Normal, b.Lobes[0].Roughness()
 	mirror := out.Neg().Reflect(normal)
 	peak := 1 / (4 * alpha * alpha * max(out.Dot(normal), alpha)) // of GGX's density, times π as a cone's is
-	return g.prepare(point, func(c *cone) (share, useful float64) {
-		density := c.centralDensity()
-		if share = peak / density; c.density(mirror) == 0 {
-			half := out.Add(c.toward)
-			rise2 := geom.Square(half.Dot(normal))
-			share *= min(max(c.toward.Dot(normal)+c.Radius/c.distance, 0)*8, 1) / geom.Square(1+(half.Len2()-rise2)/(rise2*alpha*alpha))
-		}
-		return share, min(16*density/peak, 1) // most rays into a cone that is wider than the lobe are wasted
-	})
-}
-
-// prepareMatte is [Guide.Prepare] for Lambert's law.
-func (g *Guide) prepareMatte(point, normal geom.Vec) (gain, rare float64) {
-	return g.prepare(point, func(c *cone) (share, useful float64) { return c.share(normal), 1 })
-}
-
-// prepare weighs targets by the share of a surface's own rays that would go into their cones, and the share of aimed rays that it would reflect.
-func (g *Guide) prepare(point geom.Vec, shareOf func(*cone) (share, useful float64)) (gain, rare float64) {
 	g.cones, g.chances = g.cones[:0], g.chances[:0]
 	for i := range g.Targets {
 		if g.Targets[i].Contrast <= 1 {
 			continue
 		}
-		g.cones = append(g.cones, g.Targets[i].coneFrom(point))
-		if c := &g.cones[len(g.cones)-1]; c.depth < 1 {
-			share, useful := shareOf(c)
-			share = min(share, 1)
-			light := float64(share * (c.Contrast - 1))
-			if chance := float64(light * (1 - share) * useful); chance > 0 {
-				g.chances, rare = append(g.chances, chance), rare+chance
-			}
-			gain += light
+		c := g.Targets[i].coneFrom(point)
+		if c.depth >= 1 {
+			continue
 		}
-		g.cones = g.cones[:len(g.chances)]
+		// The share of the lobe's own rays that go into the cone.
+		share := peak / c.centralDensity()
+		if c.density(mirror) == 0 {
+			half := out.Add(c.toward)
+			rise2 := geom.Square(half.Dot(normal))
+			share *= geom.Clamp(8*(c.toward.Dot(normal)+c.Radius/c.distance), 0, 1) / geom.Square(1+(half.Len2()-rise2)/(rise2*alpha*alpha))
+		}
+		if !(share > 0) {
+			continue
+		}
+		// Most rays into a cone that is much wider than the lobe are wasted.
+		light, useful := float64(min(share, 1)*(c.Contrast-1)), min(16*c.centralDensity()/peak, 1)
+		if gain += light; share < 1 {
+			chance := float64(light * (1 - share) * useful)
+			g.cones, g.chances, rare = append(g.cones, c), append(g.chances, chance), rare+chance
+		}
 	}
 	for i := range g.chances {
 		g.chances[i] /= rare

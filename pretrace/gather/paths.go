@@ -1,9 +1,6 @@
 package gather
 
 import (
-	"math"
-
-	"irradia/internal/geom"
 	"irradia/internal/sampling"
 	"irradia/trace/whitted"
 )
@@ -25,13 +22,11 @@ func (g *Gatherer) goOn() {
 		g.batch, g.paths, g.rays = append(g.batch[:0], g.paths[rest:]...), g.paths[:rest], g.rays[:0]
 		for i := range g.batch {
 			p := &g.batch[i]
-			g.rays = append(g.rays, whitted.GatherRay{From: &p.at.Vertex, Dir: g.turn(p), Seed: p.seed.With(0)})
+			dir := sampling.About(p.at.Normal, sampling.CosineHemisphere(p.seed.Vec2()))
+			g.rays = append(g.rays, whitted.GatherRay{From: &p.at.Vertex, Dir: dir, Seed: p.seed.With(0)})
 		}
 		for i, seen := range g.Tracer.GatherAll(g.rays) {
 			p := &g.batch[i]
-			if p.at.Weight.IsBlack() {
-				continue
-			}
 			g.Terms = append(g.Terms, Term{Light: narrow(p.at.Weight.Mul(habits.Tone(habits.Limit(seen.Light)))), Source: -1, Ray: p.ray, Bounces: p.bounces})
 			for j := range seen.Receivers {
 				r := &seen.Receivers[j]
@@ -43,26 +38,4 @@ func (g *Gatherer) goOn() {
 		}
 		g.linkHits()
 	}
-}
-
-// turn draws the direction in which a path goes on, by the cosine or towards a target, and weighs the path by the balance heuristic.
-func (g *Gatherer) turn(p *openPath) geom.Vec {
-	normal, u := p.at.Normal, p.seed.Vec2()
-	aimed := 0.0
-	if p.crucial {
-		g.guide.Targets = g.setup.Targets
-		_, rare := g.guide.prepareMatte(p.at.Point, normal)
-		aimed = whitted.AimedShare(rare)
-	}
-	var dir geom.Vec
-	if u.X < aimed {
-		dir = g.guide.Sample(geom.Vec2{X: u.X / aimed, Y: u.Y})
-	} else {
-		dir = sampling.About(normal, sampling.CosineHemisphere(geom.Vec2{X: (u.X - aimed) / (1 - aimed), Y: u.Y}))
-	}
-	if aimed > 0 {
-		wanted := max(dir.Dot(normal), 0) / math.Pi
-		p.at.Weight = p.at.Weight.Scale(wanted / max(geom.Lerp(wanted, g.guide.Density(dir), aimed), math.SmallestNonzeroFloat64))
-	}
-	return dir
 }

@@ -27,12 +27,6 @@ type Guide interface {
 	Density(dir geom.Vec) float64
 }
 
-// mostAimed leaves enough rays to find what a guide does not know of.
-const mostAimed = 0.6
-
-// AimedShare returns the share of rays to aim, given the rare gain of a [Guide].
-func AimedShare(gain float64) float64 { return mostAimed * gain / (gain + 0.5) }
-
 // A Gloss is what a few rays have found of a camera sample's rough reflections and refractions.
 // It is noisy, so it says enough of its main lobe for neighbours to share it.
 type Gloss struct {
@@ -135,7 +129,7 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	g.Share = max(g.Share, share)
 	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
 		gain, rare := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
-		aimed = AimedShare(rare)
+		aimed = 0.6 * rare / (rare + 0.5)
 		contrast = geom.Lerp(0.2, 1, gain/(gain+1)) // an even light needs few rays
 	}
 	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*contrast*math.Sqrt(share)*min(0.5+float64(8*alpha), 1)))

@@ -1,0 +1,76 @@
+package pretrace
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"irradia/internal/sampling"
+	"irradia/pretrace/gather"
+)
+
+// A deep record may be off by a quarter, and shifts the whole picture by that times its share of the flux.
+const (
+	mostDoubt = 0.08  // the root of the sum of the squared shares that the tier may keep: 2% in the picture
+	heavyFlux = 0.006 // the share above which a record is then divided
+)
+
+// fluxShares returns, for each deep record, the share of the light in view that has passed through it. It follows
+// the rows backwards from the records in view. Light passes many records, so the shares add up to its mean number of bounces.
+func fluxShares(rows []gather.Row, luminance []float64, inView []int, bounces int) []float64 {
+	const faint = 0.01
+	shares, importance := make([]float64, len(rows)), make([]float64, len(rows))
+	for _, i := range inView {
+		if luminance[i] > 0 {
+			importance[i] = 1 / (luminance[i] * float64(len(inView)))
+		}
+	}
+	for range bounces {
+		next, total := make([]float64, len(rows)), 0.0
+		for i := range rows {
+			rows[i].PassBack(importance[i], next)
+		}
+		for i := range next {
+			share := float64(next[i] * luminance[i])
+			shares[i], total = shares[i]+share, total+share
+		}
+		if importance = next; total < faint {
+			break
+		}
+	}
+	return shares
+}
+
+// divide surrounds each deep site that carries too much of the light with finer ones, and gives them
+// all more rays. Such sites lie in a shaft, behind a door, or beside a patch of sun. It reports whether it did.
+func (t *Tier) divide(ctx context.Context, f *Frame, shares []float64) (bool, error) {
+	const tries, mostParts, mostGain = 4, 32, 4 // for each part
+	var heavy []int
+	squares := 0.0
+	for i, share := range shares {
+		if squares += float64(share * share); share > heavyFlux {
+			heavy = append(heavy, i)
+		}
+	}
+	if squares <= mostDoubt*mostDoubt {
+		return false, nil
+	}
+	around := make([][]*query, len(heavy))
+	err := f.Each(ctx, len(heavy), func(w *Worker, n int) {
+		s, parts := t.Sites[heavy[n]], min(2*shares[heavy[n]]/heavyFlux, mostParts)
+		r := &s.Record
+		radius := min(r.Reach, s.minReach*gather.LookupRadius)
+		s.gain = min(s.gain*math.Sqrt(parts/2), mostGain)
+		for i := range uint32(tries * parts) {
+			u := sampling.Disk(sampling.Sobol(i, s.seed))
+			near := r.Point.AddScaled(r.Visible.U, u.X*radius).AddScaled(r.Visible.V, u.Y*radius)
+			if at, ok := w.Tracer.ReceiverNear(near, r.Geometric, radius/4); ok && r.Serves(new(gather.PointOf(&at.Vertex))) {
+				around[n] = append(around[n], &query{at: at.Vertex, dot: radius / (t.MinReach * math.Sqrt(3*parts)), weight: 1, gain: s.gain})
+			}
+		}
+	})
+	for queries, round := slices.Concat(around...), 0; round < 2 && len(queries) > 0 && err == nil; round++ {
+		queries, err = t.wave(ctx, f, queries, t.MinReach)
+	}
+	return len(heavy) > 0, err
+}
