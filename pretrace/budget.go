@@ -23,7 +23,7 @@ const usualShown = 30
 func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	const (
 		fewest, most = 0.14, 16 // times Rays
-		dotsPerFan   = 20       // the budget of the first round is a typical fan for so many dots
+		dotsPerFan   = 20       // the budget of a round is a typical fan for so many dots
 		quiet        = 0.3      // of Tolerance: a record needs no smaller error
 		fewestDots   = 60000    // a small picture costs little anyway
 	)
@@ -38,14 +38,12 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 		wanted[i] = min(wanted[i], geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3)/float64(p.Top.Rays))
 		cast[i] = float64(wanted[i] * (1 + gather.AimedShare(&s.Record, p.targets)))
 	})
-	if p.thrift == 0 {
-		total := 0.0
-		for _, rays := range cast {
-			total += rays
-		}
-		dots := float64(f.Scene.Width*f.Scene.Height) / geom.Square(pixelsPerDot(f.Scene))
-		p.thrift = min(max(dots, fewestDots)/dotsPerFan/total, 1)
+	total := 0.0
+	for _, rays := range cast {
+		total += rays
 	}
+	dots := float64(f.Scene.Width*f.Scene.Height) / geom.Square(pixelsPerDot(f.Scene))
+	p.thrift = min(max(dots, fewestDots)/dotsPerFan/total, p.thrift)
 	for i, s := range sites {
 		s.table = gather.TableNear(float64(p.Top.Rays) * geom.Clamp(wanted[i]*p.thrift, fewest, most))
 	}

@@ -44,7 +44,7 @@ type Plan struct {
 	targets    []gather.Target
 	blackLevel float64 // luminance below which errors no longer show
 	deepLight  *deepLight
-	thrift     float64 // the share of their rays that top sites get; 0 until the first are gathered
+	thrift     float64 // the share of their rays that top sites get; it never grows
 
 	gathers int // numbers the journal's keys
 }
@@ -55,7 +55,7 @@ func NewPlan(frames []*Frame, options Options) *Plan {
 	if options.Progress == nil {
 		options.Progress = func(string, int, int) {}
 	}
-	p := &Plan{options: options, frames: frames}
+	p := &Plan{options: options, frames: frames, thrift: 1}
 	p.Top = p.newTier(options.Settings, math.Inf(1), maxDotRatio)
 	return p
 }

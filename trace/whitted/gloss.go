@@ -87,13 +87,17 @@ func (t tree) sortLobes(path *trace.PathState) {
 	}
 }
 
-// blur roughens a lobe to at least alpha, and keeps its albedo.
+// blur roughens a lobe to at least alpha, and keeps its albedo. Glass is blurred far less: that is not
+// reciprocal, and light which crosses both of its faces would come out a quarter too bright or too dim.
 func blur(lobe *bsdf.Lobe, alpha float64, albedo geom.RGB, out geom.Vec) {
-	if lobe.Kind == bsdf.RoughRefraction { // a facet turns light by half its slope, and not by twice that
-		alpha *= 2
+	if lobe.Kind == bsdf.RoughRefraction {
+		alpha /= 2
+	}
+	if min(lobe.AlphaU, lobe.AlphaV) >= alpha {
+		return
 	}
 	lobe.AlphaU, lobe.AlphaV = max(lobe.AlphaU, alpha), max(lobe.AlphaV, alpha)
-	if albedo.Max() > 0.25 { // what a faint lobe loses would not show
+	if albedo.Max() > faintMirror { // what a faint lobe loses would not show
 		lobe.Weight = lobe.Weight.Mul(albedo.Over(lobe.Albedo(out)))
 	}
 }
