@@ -77,7 +77,7 @@ func (s *Search) next() bool {
 	furthest := math.Float32bits(float32(min(geom.Square(within+math.Sqrt(float64(at.point.distance2(aim)))), math.MaxFloat32)))
 	for s.Found = -1; s.Found < 0; {
 		rank := c.candidates.least(&at, aim, s.passed)
-		if uint32(rank>>32) > furthest {
+		if rank == unranked || uint32(rank>>32) > furthest { // furthest may be NaN where no cell lies
 			return false
 		}
 		if chosen, lane := &c.candidates[uint32(rank)/lanes], int(rank%lanes); chosen.distance2(lane, at.point) < limit2 {

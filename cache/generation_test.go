@@ -123,6 +123,9 @@ func TestClosestIsTheNearestRecordThatServes(t *testing.T) {
 			t.Fatalf("got record %d, which is too far away", got)
 		}
 	}
+	if outside := onBall(rng, geom.Vec{}, 50); g.Closest(&outside, outside.Point, math.Inf(1)) != -1 {
+		t.Error("a search with no limit found a record where none serves")
+	}
 }
 
 func TestAWideRecordDoesNotSpoilFineOnes(t *testing.T) {
