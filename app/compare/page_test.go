@@ -48,7 +48,7 @@ func TestPageInChromium(t *testing.T) {
 	b.Expect(`"ran" in window`, false)
 	b.Expect(`document.querySelectorAll("dd").length == document.querySelectorAll("th").length - 1 && !document.querySelector("dd:empty")`, true)
 	b.Run(`$("leftChoice").selectedIndex = 0, set("leftChoice", $("leftChoice").value)`)
-	b.Expect(`text("leftLabel") + "|" + text("rightLabel")`, "…/a/long/name/steady.exr|grey 2 (reference)")
+	b.Expect(`text("leftLabel") + "|" + text("rightLabel")`, "steady.exr|grey 2 (reference)")
 
 	// The error of the odd pixel is 2.2 / 2.01.
 	b.Run(`$("worst").click(), $("stage").focus()`)
@@ -66,7 +66,7 @@ func TestPageInChromium(t *testing.T) {
 
 	b.Resize(390, 800, true)
 	b.Expect(`document.documentElement.scrollWidth`, 390)
-	b.Expect(`document.querySelector("td").offsetWidth > 120`, true)
+	b.Expect(`document.querySelector("td").offsetWidth > 300 && $("measures").scrollWidth == $("measures").clientWidth`, true)
 	b.Press("0")
 	b.Touch("stage", webtest.Stroke{FromX: 0.6, FromY: 0.5, ToX: 0.1, ToY: 0.5})
 	b.Expect(`Math.round($("wipe").value)`, 10)

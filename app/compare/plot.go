@@ -29,6 +29,7 @@ func (r *Report) WritePlot(w io.Writer) error {
 type plot struct {
 	Lines           []plotLine
 	Frames, Heights []plotMark
+	Height          int // of the whole drawing, with the keys below the axes
 }
 
 type plotLine struct {
@@ -42,7 +43,7 @@ type plotMark struct {
 	Label string
 }
 
-const plotWidth, plotHeight, plotKeyPitch = 600, 200, 16
+const plotWidth, plotHeight, plotKeysTop, plotKeyPitch = 600, 200, 240, 16
 
 // plot returns nil if no flicker was measured.
 func (r *Report) plot() *plot {
@@ -60,7 +61,7 @@ func (r *Report) plot() *plot {
 	step := math.Pow(10, math.Floor(math.Log10(top/1.5)))
 	step *= math.Ceil(top / step / 5)
 	top = step * math.Ceil(top/step)
-	p, across := &plot{}, plotWidth/float64(len(frames)-1)
+	p, across := &plot{Height: plotKeysTop + (len(r.Results)+3)*plotKeyPitch}, plotWidth/float64(len(frames)-1)
 	for height := 0.0; height < top+step/2; height += step {
 		p.Heights = append(p.Heights, plotMark{plotHeight * (1 - height/top), fmt.Sprintf("%.3g%%", 100*height)})
 	}
@@ -69,7 +70,7 @@ func (r *Report) plot() *plot {
 	}
 	for n, result := range r.Results {
 		hue := 250 + 360*float64(n)/float64(len(r.Results))
-		line := plotLine{Name: result.Name, Color: colorful.Hcl(math.Mod(hue, 360), 0.5, 0.55).Clamped().Hex(), Row: (n + 1) * plotKeyPitch}
+		line := plotLine{Name: result.Name, Color: colorful.Hcl(math.Mod(hue, 360), 0.5, 0.55).Clamped().Hex(), Row: plotKeysTop + (n+1)*plotKeyPitch}
 		for i, f := range result.Frames {
 			if f.Flicker != nil {
 				line.Points = append(line.Points, geom.Vec2{X: float64(i) * across, Y: plotHeight * (1 - *f.Flicker/top)})

@@ -64,10 +64,7 @@ func (c *Conversion) Run(ctx context.Context, j *job.Job, console job.Console) e
 	if _, err := outputs.target(j.Frames.From); err != nil {
 		return err
 	}
-	if console.Done == nil {
-		console.Done = func(string) {}
-	}
-	r := &run{Conversion: c, job: j, console: console, outputs: outputs, said: map[string]bool{}}
+	r := &run{Conversion: c, job: j, console: console.Filled(), outputs: outputs, said: map[string]bool{}}
 	r.format, _ = formats.Of(c.Path)
 	var err error
 	switch {

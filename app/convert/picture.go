@@ -10,9 +10,7 @@ import (
 
 // Picture writes a job's input, which is an image file, to its output. A displayed format gets the job's film.
 func Picture(j *job.Job, console job.Console) error {
-	if console.Done == nil {
-		console.Done = func(string) {}
-	}
+	console = console.Filled()
 	o := j.Output
 	if err := j.CheckOutput(o.Path); err != nil {
 		return err

@@ -39,6 +39,11 @@ type reporter struct {
 }
 
 func newReporter(c Console) *reporter {
+	return &reporter{Console: c.Filled(), noted: map[string]bool{}}
+}
+
+// Filled returns the console with no field nil.
+func (c Console) Filled() Console {
 	if c.Progress == nil {
 		c.Progress = func(Progress) {}
 	}
@@ -52,7 +57,7 @@ func newReporter(c Console) *reporter {
 		c.Done = func(string) {}
 	}
 	c.Debug, c.Stdout = cmp.Or(c.Debug, io.Discard), cmp.Or(c.Stdout, io.Discard)
-	return &reporter{Console: c, noted: map[string]bool{}}
+	return c
 }
 
 func (t *reporter) note(format string, args ...any) {

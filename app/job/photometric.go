@@ -1,7 +1,6 @@
 package job
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
@@ -18,8 +17,8 @@ func photometricUnit(pass string) string {
 
 // A Legend says what the false colours of a pass mean.
 type Legend struct {
-	Title string
-	Scale falsecolor.Scale
+	Pass, Unit string
+	Scale      falsecolor.Scale
 }
 
 // Steadied returns the output with one scale for all frames of a shot.
@@ -37,7 +36,7 @@ func (o Output) Legend(p *Picture, pass int) *Legend {
 	if unit == "" {
 		return nil
 	}
-	l := &Legend{fmt.Sprintf("%s, %s", name, unit), o.Scale}
+	l := &Legend{name, unit, o.Scale}
 	if l.Scale == nil {
 		l.Scale = falsecolor.Fit(usualRange(p.Images[pass]))
 	}
@@ -73,7 +72,7 @@ func (l *Legend) Paint(m imageio.Rows) *image.RGBA {
 
 // drawBeside returns a pass in false colour with the legend, as a file is to hold it.
 func (l *Legend) drawBeside(m imageio.Rows) *imageio.Image {
-	page := l.Scale.Frame(l.Paint(m), l.Title, "")
+	page := l.Scale.Frame(l.Paint(m), l.Pass+", "+l.Unit, "")
 	drawn := imageio.NewImage(page.Rect.Dx(), page.Rect.Dy())
 	for y := range drawn.Height {
 		for x := range drawn.Width {

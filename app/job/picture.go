@@ -24,6 +24,11 @@ func PassNames() []string {
 	return append(slices.Clone(trace.PassNames[:]), recordsPass, photonsPass, causticsPass, lightsPass, motionPass)
 }
 
+// SinglePasses lists those of which the job can make one picture.
+func (j *Job) SinglePasses() []string {
+	return slices.DeleteFunc(PassNames(), func(name string) bool { return name == lightsPass || name == motionPass && !j.Frames.Animated })
+}
+
 // tracedPass returns the pass that the final pass fills for a name.
 func tracedPass(name string) trace.Pass {
 	return trace.Pass(max(slices.Index(trace.PassNames[:], name), int(trace.PassBeauty)))

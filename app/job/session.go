@@ -9,7 +9,6 @@ import (
 	"irradia/internal/plumbing/fingerprint"
 	"irradia/scenes/source"
 	"irradia/trace/direct"
-	"irradia/trace/final"
 )
 
 // A Session renders one scene again and again while someone edits it, and keeps what an edit leaves valid: files that
@@ -26,8 +25,8 @@ type Session struct {
 	hasher fingerprint.Hasher
 	latest *direct.Scene
 
-	light   final.Indirect // the last that the cache found, from any view
-	lightOf uint64         // the scene that it lights
+	light   recordedLight // the last that the cache found, from any view
+	lightOf uint64        // the scene that it lights
 }
 
 // An Audience follows a session's render. All its functions but the console's must be set.

@@ -117,6 +117,21 @@ func TestASessionKeepsWhatAnEditLeaves(t *testing.T) {
 	}
 }
 
+// Half of what this metal reflects is indirect light.
+func TestGlossKeepsItsIndirectLightWhileTheCameraMoves(t *testing.T) {
+	j := newJob(integratingSphere+"disc { -.8 * y, y, .4 pigment { rgb 1 } finish { principled { metallic 1 roughness .3 } } }", 12, 8)
+	j.Lighting.Quality, j.Lighting.Photons.Count = Draft, 500
+	var s Session
+	j.Input.Overrides.From, j.Input.Overrides.To = geom.V(0, -0.5, -0.5), geom.V(0, -0.8, 0)
+	sit(t, &s, j, image.Rectangle{}, nil)
+	j.Input.Overrides.From = geom.V(0.1, -0.7, -0.15)
+	moved := sit(t, &s, j, image.Rectangle{}, nil)
+	first, last := moved.pictures[0].LinearAt(6, 4).G, moved.pictures[len(moved.pictures)-1].LinearAt(6, 4).G
+	if math.Abs(first/last-1) > 0.2 {
+		t.Errorf("the metal shows %.3g at first, and %.3g in the end", first, last)
+	}
+}
+
 func TestStrengthsScaleEachKindOfLight(t *testing.T) {
 	for _, light := range []string{
 		"light_source { -z, 1 }", "lamp { sphere -z, 0.1 }", "lamp { sun -z }", "lamp { sky rgb 1 }", "lamp { rectangle -z, x, y }",

@@ -63,12 +63,20 @@ func (o Output) sketchFilm(p *Picture, t *snapshot) tone.Film {
 	return film
 }
 
+// recordedLight is what a pre-trace knows in any view. Its stride is left out, since that holds for one size of picture.
+type recordedLight interface {
+	final.Indirect
+	final.SkyGatherer
+	final.Guided
+	whitted.Coarse
+}
+
 // borrowedLight serves another view than the one that its records were placed for.
-type borrowedLight struct{ light final.Indirect }
+type borrowedLight struct{ recordedLight }
 
 // Mean asks for few rays where no record reaches.
 func (b borrowedLight) Mean(t *whitted.Tracer, r *whitted.Receiver, _ final.Pixel) geom.RGB {
-	return b.light.Mean(t, r, final.Pixel{Extra: true})
+	return b.recordedLight.Mean(t, r, final.Pixel{Extra: true})
 }
 
 // enlarged returns a region of p's first pass, as it looks when p is stretched to a size.

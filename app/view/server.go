@@ -5,8 +5,10 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"image/png"
 	"net"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -30,6 +32,7 @@ func (v *Viewer) handler(address net.Addr) http.Handler {
 	routes.HandleFunc("POST /settings", v.takeSettings)
 	routes.HandleFunc("GET /picture.png", v.servePicture(imageio.PNG, "image/png"))
 	routes.HandleFunc("GET /picture.exr", v.servePicture(imageio.EXR, "image/x-exr"))
+	routes.HandleFunc("GET /canvas.png", v.serveCanvas)
 	routes.HandleFunc("GET /pixel", v.servePixel)
 	return guard(v.token, address, routes)
 }
@@ -82,21 +85,40 @@ func (v *Viewer) shown(w http.ResponseWriter) (p *job.Picture, output job.Output
 	}
 	p = new(*v.album.shown)
 	p.Film = v.film()
-	return p, v.job.Output, v.state.Size
+	return p, v.job.Output.Steadied(v.job.Frames), v.state.Size
 }
 
 func (v *Viewer) servePicture(format imageio.Format, mediaType string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		p, output, _ := v.shown(w)
-		if p == nil {
-			return
+		if p, output, _ := v.shown(w); p != nil {
+			writePicture(w, p, output, format, mediaType)
 		}
-		if output.Image.Format = format; format.IsFloat() {
-			p.Film = job.Output{}.Film // such files hold linear light
-		}
-		w.Header().Set("Content-Type", mediaType)
-		_ = output.Encode(w, p, p.Region.Size()) // it fails only if the browser has gone
 	}
+}
+
+func writePicture(w http.ResponseWriter, p *job.Picture, output job.Output, format imageio.Format, mediaType string) {
+	if output.Image.Format = format; format.IsFloat() {
+		p.Film = job.Output{}.Film // such files hold linear light
+	}
+	w.Header().Set("Content-Type", mediaType)
+	_ = output.Encode(w, p, p.Region.Size()) // it fails only if the browser has gone
+}
+
+// serveCanvas is picture.png for the page, which draws a legend of false colours itself. That comes in a header, so the two always agree.
+func (v *Viewer) serveCanvas(w http.ResponseWriter, _ *http.Request) {
+	p, output, _ := v.shown(w)
+	if p == nil {
+		return
+	}
+	legend := output.Legend(p, 0)
+	if legend == nil {
+		writePicture(w, p, output, imageio.PNG, "image/png")
+		return
+	}
+	described, _ := json.Marshal(map[string]any{"unit": legend.Unit, "labels": legend.Scale.Labels(), "colors": legend.Scale.Colors()})
+	w.Header().Set("Legend", url.PathEscape(string(described)))
+	w.Header().Set("Content-Type", "image/png")
+	_ = png.Encode(w, legend.Paint(p.Images[0]))
 }
 
 // servePixel answers with a pixel's linear red, green and blue, as text, which can hold any number.

@@ -27,8 +27,8 @@ type settings struct {
 // controls are the only flags that a page may set; none names a file. Each replaces
 // its namesake from the command line, and those listed, which would not suit its new value.
 var controls = map[string][]string{
-	"exposure": nil, "white-balance": nil, "tonemap": nil,
-	"pass": nil, "quality": nil, "only": nil, "camera": nil, "strength": nil,
+	"exposure": nil, "white-balance": nil, "tonemap": nil, "scale": nil,
+	"pass": {"scale"}, "quality": nil, "only": nil, "camera": nil, "strength": nil,
 	"method": {"spp", "samples", "time-limit", "noise", "cache"},
 }
 
@@ -45,10 +45,10 @@ func (s settings) over(given []Flag) ([]Flag, error) {
 	return append(flags, s.Flags...), nil
 }
 
-// ofLight leaves out the frame, and the film unless it has to be metered.
+// ofLight leaves out the frame, the scale, and the film unless it has to be metered.
 func (s settings) ofLight() []Flag {
 	return slices.DeleteFunc(slices.Clone(s.Flags), func(f Flag) bool {
-		return f.Name == "only" || f.Name == "white-balance" || f.Name == "tonemap" || f.Name == "exposure" && f.Value != "auto"
+		return f.Name == "only" || f.Name == "scale" || f.Name == "white-balance" || f.Name == "tonemap" || f.Name == "exposure" && f.Value != "auto"
 	})
 }
 

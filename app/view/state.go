@@ -57,14 +57,14 @@ type camera struct {
 	Angle float64    `json:"angle"` // in degrees across the width
 }
 
-func choices() map[string][]string {
-	return map[string][]string{"pass": job.PassNames(), "quality": job.QualityNames, "method": job.MethodNames, "tonemap": slices.Sorted(maps.Keys(tone.Maps))}
+func choices(j *job.Job) map[string][]string {
+	return map[string][]string{"pass": j.SinglePasses(), "quality": job.QualityNames, "method": job.MethodNames, "tonemap": slices.Sorted(maps.Keys(tone.Maps))}
 }
 
 func (s *state) describeJob(j *job.Job) {
 	s.Pass, s.Quality, s.Method = slices.Concat(j.Output.Passes, job.PassNames())[0], job.QualityNames[j.Lighting.Quality], j.Lighting.Method.String()
 	s.Frame, s.Frames, s.Auto = j.Frames.From, [2]int{j.Frames.First, j.Frames.Last}, j.Output.Film.Exposure == tone.Auto
-	s.Strengths = map[int]float64{}
+	s.Choices, s.Strengths = choices(j), map[int]float64{}
 	for _, strength := range j.Input.Strengths {
 		s.Strengths[strength.Light] = strength.Factor
 	}

@@ -46,7 +46,7 @@ type Viewer struct {
 // New returns a viewer that has not begun to render.
 func New(options Options) (*Viewer, error) {
 	v := &Viewer{options: options, token: rand.Text(), wake: make(chan struct{}, 1), interrupt: func() {}, changed: make(chan struct{})}
-	v.state.Scene, v.state.Choices = options.Scene, choices()
+	v.state.Scene = options.Scene
 	return v, v.apply(settings{})
 }
 
@@ -129,6 +129,9 @@ func (v *Viewer) apply(next settings) error {
 			if v.redevelop(); j.Lighting.Method.FiltersHighlights() {
 				v.album.refilm()
 			}
+		}
+		if oldJob != nil && !slices.Equal(oldJob.Output.Scale, j.Output.Scale) {
+			v.redevelop()
 		}
 		if !sameLight || oldJob.Frames.From != j.Frames.From || old.Focus != next.Focus || s.Stage == "" {
 			v.resume()

@@ -6,7 +6,7 @@ import { Stage } from "stage.js";
 
 const sides = ["left", "right"], names = shorten(data.names), reference = names.length - 1;
 const gripWidth = 16; // CSS pixels to either side of the wipe's line
-const closeUp = 8; // the zoom at the worst place
+const closeUp = 64; // pixels across the stage at the worst place
 
 /** @type {Object<string, {frame: number, choice: number, picture: Picture}>} what each side shows */
 const shown = {};
@@ -59,7 +59,7 @@ function wipeTo(percent) {
 
 function showWorstPlace() {
   const side = resultSide();
-  stage.zoomBy(closeUp / stage.zoom);
+  stage.zoomBy(Math.max(stage.root.clientWidth / closeUp / stage.scale, 1));
   stage.goTo(shown[side].picture.worstPlace());
   const x = parseFloat(stage.root.style.getPropertyValue("--left")) + stage.cursor.x * stage.scale;
   const percent = 100 * x / stage.root.clientWidth;
@@ -74,7 +74,7 @@ let wiping = null; // unknown until a drag begins
 stage.tool = {
   drag(at, by, start) {
     const width = stage.root.clientWidth;
-    wiping ??= stage.zoom === 1 || Math.abs(start.x - element("wipe").value / 100 * width) <= gripWidth;
+    wiping ??= stage.zoom < 1.001 || Math.abs(start.x - element("wipe").value / 100 * width) <= gripWidth;
     if (wiping) wipeTo(clamp(100 * at.x / width, 0, 100));
     else stage.pan(by);
   },
@@ -98,7 +98,6 @@ element("ramp").getContext("2d").putImageData(new ImageData(ramp, data.scale.ram
 for (const id of ["leftChoice", "rightChoice", "exposure", "errors"]) element(id).addEventListener("input", draw);
 element("wipe").addEventListener("input", ({ target }) => wipeTo(target.value));
 element("worst").addEventListener("click", showWorstPlace);
-element("zoomIn").addEventListener("click", () => stage.zoomBy(2));
-element("zoomOut").addEventListener("click", () => stage.zoomBy(0.5));
+stage.useZoomButtons();
 wipeTo(50);
 draw();

@@ -9,9 +9,11 @@ const lightStops = 4; // either way; at the lower end a light is off
  * @returns {() => void} shows the server's state
  */
 export function setUpControls(server) {
-  for (const name of ["exposure", "white-balance", "tonemap", "pass", "quality", "method"]) {
+  for (const name of ["exposure", "white-balance", "tonemap", "quality", "method"]) {
     element(name).addEventListener("input", ({ target }) => server.set({ [name]: [target.value] }));
   }
+  element("pass").addEventListener("input", ({ target }) => server.set({ pass: [target.value], scale: [] }));
+  element("scale").addEventListener("change", ({ target }) => server.set({ scale: target.value.trim() ? [target.value] : [] }));
   element("auto").addEventListener("input", ({ target }) => server.set({ exposure: [target.checked ? "auto" : server.state.stops] }));
   element("resetFilm").addEventListener("click", () => server.set({ exposure: [], "white-balance": [], tonemap: [] }));
   element("lights").addEventListener("input", () => {
@@ -32,6 +34,7 @@ export function setUpControls(server) {
       if (!element(name).length) element(name).append(...choices.map((choice) => new Option(choice)));
       if (element(name).value !== state[name]) element(name).value = state[name];
     }
+    if (document.activeElement !== element("scale")) element("scale").value = server.flag("scale") ?? "";
     element("auto").checked = state.auto;
     element("exposure").value = state.stops;
     element("white-balance").value = state.whiteBalance || daylight;

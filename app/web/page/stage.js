@@ -1,4 +1,4 @@
-import { clamp, create } from "dom.js";
+import { clamp, create, element } from "dom.js";
 import { followGestures } from "gestures.js";
 
 /** @typedef {{x: number, y: number}} Point */
@@ -78,9 +78,16 @@ export class Stage {
   /** @param {number} factor @param {Point} [at] stays in place */
   zoomBy(factor, at = { x: this.root.clientWidth / 2, y: this.root.clientHeight / 2 }) {
     const before = this.toPicture(at);
-    this.zoom = clamp(this.zoom * factor, 1, Math.max(mostScale / this.#fit, 8));
+    this.zoom = clamp(this.zoom * factor, Math.min(1 / this.#fit, 1), Math.max(mostScale / this.#fit, 8));
     const after = this.toPicture(at);
     this.pan({ x: (after.x - before.x) * this.scale, y: (after.y - before.y) * this.scale });
+  }
+
+  /** Works the buttons "zoomIn", "zoomOut" and "zoom". The last goes between fitting the picture in and its own size. */
+  useZoomButtons() {
+    element("zoomIn").addEventListener("click", () => this.zoomBy(2));
+    element("zoomOut").addEventListener("click", () => this.zoomBy(0.5));
+    element("zoom").addEventListener("click", () => this.zoomBy(1 / (Math.abs(this.zoom - 1) < 1e-6 ? this.scale : this.zoom)));
   }
 
   /** Puts the cursor on a pixel, and that as near the middle as it goes. @param {Point} pixel */
@@ -106,7 +113,7 @@ export class Stage {
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const factor = { "+": 2, "=": 2, "-": 0.5, 0: 0 }[event.key], arrow = arrows[event.key];
+    const factor = { "+": 2, "=": 2, "-": 0.5, 0: 1 / this.zoom, 1: 1 / this.scale }[event.key], arrow = arrows[event.key];
     if (factor !== undefined) {
       this.zoomBy(factor);
       if (this.cursor) this.goTo(this.cursor);
