@@ -13,19 +13,20 @@ import (
 
 // A coat is one layer of a POV-Ray texture at one point.
 type coat struct {
-	finish *material.Finish
-	color  geom.RGB
-	normal geom.Vec // bumped, and facing the ray
-	cover  geom.RGB // the share of its light that gets through the layers above
-	body   geom.RGB // cover × opacity × color, less what Fresnel's reflectance keeps in
-	gloss  float64  // the factor on highlights and reflections
-	eta    float64  // the relative index of refraction; only set if the finish has Fresnel
+	finish  *material.Finish
+	color   geom.RGB
+	normal  geom.Vec // bumped, and facing the ray
+	cover   geom.RGB // the share of its light that gets through the layers above
+	body    geom.RGB // cover × opacity × color, less what Fresnel's reflectance keeps in
+	opacity float64
+	gloss   float64 // the factor on highlights and reflections
+	eta     float64 // the relative index of refraction; only set if the finish has Fresnel
 }
 
 // newCoat returns the coat of a layer, of whose light the layers above leave cover.
 func (sh *Shader) newCoat(f *material.Finish, color geom.RGBFT, normal geom.Vec, cover geom.RGB) coat {
 	opacity := sh.scene.opacity(color)
-	c := coat{finish: f, color: color.RGB, normal: normal, cover: cover, body: cover.Mul(color.RGB).Scale(opacity), gloss: 1}
+	c := coat{finish: f, color: color.RGB, normal: normal, cover: cover, body: cover.Mul(color.RGB).Scale(opacity), opacity: opacity, gloss: 1}
 	if f.UseAlpha {
 		c.gloss = opacity
 	}
@@ -121,14 +122,21 @@ func (sh *Shader) addDirect(at *Interaction) {
 			lobes.Grain = float64(f.Crand * sh.grain())
 		}
 		if sh.translucent(c) {
-			free := f.Translucency.Scale(1 / sh.scene.Settings.Subsurface.MillimetresPerUnit)
-			at.Subsurface = append(at.Subsurface, Subsurface{Weight: c.body.Scale(f.Diffuse), Albedo: c.color.Scale(f.Diffuse), FreePath: free})
+			at.Subsurface = append(at.Subsurface, sh.subsurface(c))
 		} else if f.Diffuse != 0 || f.BackDiffuse != 0 || f.Crand != 0 && sh.shines(c) {
 			at.finishes.AddFinish(bsdf.FinishDiffuse, c.body, c.normal, lobes)
 		}
 		if sh.shines(c) {
 			at.finishes.AddFinish(bsdf.Highlight, c.cover.Scale(c.gloss), c.normal, lobes)
 		}
+	}
+}
+
+func (sh *Shader) subsurface(c *coat) Subsurface {
+	return Subsurface{
+		Weight: c.body.Scale(c.finish.Diffuse), Cover: c.cover.Scale(c.opacity), Albedo: c.color.Scale(c.finish.Diffuse),
+		FreePath: c.finish.Translucency.Scale(1 / sh.scene.Settings.Subsurface.MillimetresPerUnit),
+		Eta:      sh.path.Inside.relativeIndex(SolidOf(sh.hit.Surface)), Behind: sh.hit.Normal.Dot(sh.path.Ray.Dir) > 0,
 	}
 }
 

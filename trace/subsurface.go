@@ -12,9 +12,12 @@ import (
 
 // A Subsurface is a layer under which light spreads before it leaves.
 type Subsurface struct {
-	Weight   geom.RGB
+	Weight   geom.RGB // Cover × Albedo
+	Cover    geom.RGB // its share of the surface's look
 	Albedo   geom.RGB
 	FreePath geom.RGB // the mean one, in scene units
+	Eta      float64  // the index of refraction under the surface over that in front
+	Behind   bool     // the path has met the back of the surface
 }
 
 // singleAlbedo returns the albedo of the particles in a deep, even medium of some albedo. It undoes [deepAlbedo].

@@ -3,6 +3,7 @@ package pov
 import (
 	"cmp"
 
+	"irradia/internal/geom"
 	"irradia/scenes"
 )
 
@@ -16,17 +17,18 @@ func init() {
 const maxSubsurfaceSamples = 1 << 16
 
 func (p *parser) subsurface() {
-	p.differs(p.last, "subsurface scattering is a diffusion of direct light, without POV-Ray's single scattering")
 	settings := stateOf[scenes.Subsurface](p)
-	settings.Samples = 50
+	settings.Samples, settings.SingleSamples = 50, 50
 	p.block(func(word string) bool {
 		switch word {
 		case "samples":
 			settings.Samples = max(p.count("a number of samples", maxSubsurfaceSamples), 1)
 			p.optionalComma()
-			p.optionalFloat(0)
+			settings.SingleSamples = int(geom.Clamp(p.optionalFloat(50), 0, maxSubsurfaceSamples))
 		case "radiosity":
-			p.optionalBool()
+			if at := p.last; p.optionalBool() {
+				p.differs(at, "indirect light is reflected at a translucent surface, and does not spread under it")
+			}
 		default:
 			return false
 		}

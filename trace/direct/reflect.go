@@ -15,7 +15,7 @@ func (s *Sampler) Reflected(at *trace.Interaction, path *trace.PathState) geom.R
 
 func (s *Sampler) reflected(at *trace.Interaction, path *trace.PathState, rival *Rival) (sum geom.RGB) {
 	for i := range at.Subsurface {
-		sum = sum.Add(at.Subsurface[i].Weight.Mul(s.underSurface(at, &at.Subsurface[i], path)))
+		sum = sum.Add(s.underSurface(at, &at.Subsurface[i], path))
 	}
 	lobes := at.Direct.Lobes
 	if len(lobes) == 0 {
@@ -41,7 +41,7 @@ func (s *Sampler) reflected(at *trace.Interaction, path *trace.PathState, rival 
 
 // answer returns what a BSDF at the query's vertex sends towards out of a set.
 func (s *Sampler) answer(b *bsdf.BSDF, out geom.Vec, set *Set) geom.RGB {
-	s.glossy = !s.once && s.rival == nil && s.gloss.take(b, out)
+	s.glossy = !s.once && s.rival == nil && (!set.noLamps || len(s.Scene.gathered) > 0) && s.gloss.take(b, out)
 	s.matte = !s.glossy || len(s.gloss.Lobes) < len(b.Lobes)
 	sum := reflect(b, out, s.list(set))
 	if s.glossy {

@@ -62,6 +62,7 @@ type Set struct {
 	tree      *lights.Tree
 
 	photons *Photons // may be nil
+	noLamps bool     // all are POV-Ray's lights, whose highlights take no samples of their own
 }
 
 // fewLights is the most that even a gather ray's hit counts one by one.
@@ -72,7 +73,9 @@ const lightStreams = 1 << 40
 
 func newSet(all []Light) (set Set) {
 	var members []lights.Light
+	set.noLamps = true
 	for i, l := range all {
+		set.noLamps = set.noLamps && l.Source != nil
 		l.stream = lightStreams + 1 + uint64(i)
 		if len(all) > fewLights && l.clusters() {
 			set.clustered, members = append(set.clustered, l), append(members, l.Emitter)
@@ -81,7 +84,7 @@ func newSet(all []Light) (set Set) {
 		}
 	}
 	if len(set.clustered) <= fewLights {
-		return Set{each: append(set.each, set.clustered...)}
+		return Set{each: append(set.each, set.clustered...), noLamps: set.noLamps}
 	}
 	set.tree = lights.NewTree(members)
 	for i := range set.clustered {
@@ -106,6 +109,14 @@ func (s *Set) all() (all []*Light) {
 		}
 	}
 	return all
+}
+
+// only returns the set of one of the lights: those counted one by one come first.
+func (s *Set) only(i int) Set {
+	if i < len(s.each) {
+		return Set{each: s.each[i : i+1]}
+	}
+	return Set{each: s.clustered[i-len(s.each):][:1]}
 }
 
 func (s *Set) empty() bool { return len(s.each) == 0 && s.tree == nil && s.photons == nil }

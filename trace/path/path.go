@@ -218,6 +218,7 @@ func (w *walker) goAllWays(path *trace.PathState, first int, sum *radiance) {
 	if len(w.at.Subsurface) > 0 && w.Scene.PhysicalMedia() {
 		w.scatterUnder(path, sum)
 	} else {
+		w.branches = w.SeenThrough(&w.at, path, w.branches)
 		w.scatter(path, 1, true, 0, sum)
 	}
 	var next trace.PathState // out here it stays off the heap

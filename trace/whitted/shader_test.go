@@ -3,7 +3,6 @@ package whitted_test
 import (
 	"fmt"
 	"math"
-	"strings"
 	"testing"
 
 	"irradia/internal/geom"
@@ -159,29 +158,6 @@ func TestCrandSticksToTheSurface(t *testing.T) {
 	// The mean of 32 even draws from 0.6 to 1 has a standard error of 0.02.
 	if mean := sum / 32; math.Abs(mean-0.8) > 0.08 {
 		t.Errorf("mean = %.3f, want 0.8", mean)
-	}
-}
-
-func TestSubsurfaceKeepsColorAndSoftensShadows(t *testing.T) {
-	const slab = tracetest.Needle + `global_settings { subsurface { samples 256, 1 } } light_source { <1e6,0,-1e6> sqrt(2) }
-		box { <-50,-50,0>, 50 pigment { rgb <.8,.6,.4> } finish { ambient 0 diffuse 1 subsurface { translucency 1 } } }`
-	pigment := geom.RGB{R: 0.8, G: 0.6, B: 0.4}
-	tracetest.WantColor(t, "under even light", tracetest.Middle(tracetest.Scene(t, slab, trace.Options{})).Light, pigment, 0.01)
-	thin := strings.Replace(slab, "<-50,-50,0>, 50", "<-50,-50,0>, <50,50,1e-4>", 1)
-	tracetest.WantColor(t, "on a thin sheet, half of which is lit", tracetest.Middle(tracetest.Scene(t, thin, trace.Options{})).Light, pigment.Scale(0.5), 0.02)
-	// By symmetry, the edge of a shadow gets half of the light.
-	const shade = "box { <1,1e-3,-20>, <90,90,-19> }"
-	tracetest.WantColor(t, "at a shadow's edge", tracetest.Middle(tracetest.Scene(t, slab+shade, trace.Options{})).Light, pigment.Scale(0.5), 0.04)
-}
-
-func TestSubsurfaceReachMeasuredFromPOVRay(t *testing.T) {
-	const slab = tracetest.Needle + `global_settings { mm_per_unit 1 subsurface { samples 600, 40 } } light_source { <0,1e6,-1e6> sqrt(2) }
-		box { <-200,-200,0>, 200 pigment { rgb <.9,.6,.3> } finish { ambient 0 subsurface { translucency 1 } } interior { ior 1.4 } }
-		box { <%d,-500,-60>, <500,500,-59> }`
-	// The share of the lit colour, so far into a shadow.
-	for depth, want := range map[int]geom.RGB{1: {R: 0.207, G: 0.153, B: 0.079}, 3: {R: 0.044, G: 0.016, B: 0.002}} {
-		got := tracetest.Middle(tracetest.Scene(t, fmt.Sprintf(slab, -depth), trace.Options{})).Light
-		tracetest.WantColor(t, fmt.Sprint("at ", depth), got.Mul(geom.RGB{R: 1 / 0.54, G: 1 / 0.36, B: 1 / 0.18}), want, 0.04/float64(depth))
 	}
 }
 

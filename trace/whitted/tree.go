@@ -97,6 +97,9 @@ func (t tree) add(light geom.RGB) { t.out.Light = t.out.Light.Add(light) }
 func (t tree) shade(path *trace.PathState) {
 	s, at, first := t.Scene, &t.at, len(t.pending)
 	t.pending = t.shader.Shade(&t.hit, path, at, t.pending)
+	if len(at.Subsurface) > 0 && !s.TrackMedia {
+		t.pending = t.SeenThrough(at, path, t.pending)
+	}
 	if path.Crossings == 0 {
 		t.out.Normal, t.out.Albedo = at.Normal, at.Albedo
 		if !path.Scattered {
