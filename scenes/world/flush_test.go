@@ -54,7 +54,17 @@ func TestTouchingGlassIsLeftAndEntered(t *testing.T) {
 			o.Texture, o.Interior = clearGlass, new(*material.DefaultInterior())
 		})
 	}
-	upper, lower := glass(0.7, 1.3), glass(0.1, 0.7)
+	for _, top := range []float64{0.7, 0.7 + 1e-8, 0.7 - 1e-8} {
+		wantOneSurfaceBetween(t, glass(0.7, 1.3), glass(0.1, top))
+	}
+	var hit Hit
+	if worldOf(glass(0.7, 1.3), glass(0.1, 0.7-1e-5)).Intersect(geom.Ray{Origin: geom.Vec{Y: 1}, Dir: geom.Vec{Y: -1}}, 9, 0, &hit); hit.Beyond != nil {
+		t.Error("a thin gap of air is gone")
+	}
+}
+
+func wantOneSurfaceBetween(t *testing.T, upper, lower *scenes.Object) {
+	t.Helper()
 	for name, by := range placings {
 		for _, order := range [][]*scenes.Object{{upper, lower}, {lower, upper}} {
 			w, r := worldOf(carried(combined(scenes.Union, order...), by)), carriedRay(by, geom.V(0.1, 1, 0.2), geom.Vec{Y: -1})

@@ -16,12 +16,21 @@ type glassIndex struct {
 
 func (s *Surface) isGlass() bool { return !s.Opaque && s.Body != nil }
 
+// touchingGap returns how far another body may lie from s, or reach into it, and still only touch it.
+// Scenes let a drink overlap its glass by a hair, and mean one surface between them.
+func (s *Surface) touchingGap() float64 {
+	if !s.Bounds.Finite() {
+		return 0
+	}
+	return float64(0x1p-22 * s.Bounds.Size().MaxAbs())
+}
+
 func newGlassIndex(surfaces []Surface) (g glassIndex) {
 	var boxes []geom.Box
 	several := false
 	for i := range surfaces {
 		if s := &surfaces[i]; s.isGlass() {
-			g.surfaces, boxes = append(g.surfaces, s), append(boxes, s.Bounds.Pad(s.baseMargin))
+			g.surfaces, boxes = append(g.surfaces, s), append(boxes, s.Bounds.Pad(s.baseMargin+s.touchingGap()))
 			several = several || s.Body != g.surfaces[0].Body
 		}
 	}
@@ -36,13 +45,16 @@ func newGlassIndex(surfaces []Surface) (g glassIndex) {
 func (g *glassIndex) pair(r geom.Ray, hidden scenes.Flags, hit *Hit) {
 	const leastCos = 1e-3
 	cos := r.Dir.Dot(hit.Normal)
-	slack := hit.Margin / max(math.Abs(cos), leastCos)
+	slant := max(math.Abs(cos), leastCos)
 	var twin Hit
 	g.tree.At(hit.Point, func(i int) bool {
 		var other Hit
 		s := g.surfaces[i]
-		if s.Body != hit.Surface.Body && s.Flags&hidden == 0 && (twin.Surface == nil || s.Index < twin.Surface.Index) &&
-			s.Intersect(r, max(hit.T-slack, 0), hit.T+slack, &other) && (r.Dir.Dot(other.Normal) > 0) != (cos > 0) {
+		if s.Body == hit.Surface.Body || s.Flags&hidden != 0 || twin.Surface != nil && twin.Surface.Index < s.Index {
+			return true
+		}
+		slack := (hit.Margin + min(s.touchingGap(), hit.Surface.touchingGap())) / slant
+		if s.Intersect(r, max(hit.T-slack, 0), hit.T+slack, &other) && (r.Dir.Dot(other.Normal) > 0) != (cos > 0) {
 			twin = other
 		}
 		return true
@@ -53,5 +65,5 @@ func (g *glassIndex) pair(r geom.Ray, hidden scenes.Flags, hit *Hit) {
 	if cos <= 0 {
 		*hit, twin = twin, *hit
 	}
-	hit.Beyond, hit.Margin = twin.Surface, max(hit.Margin, twin.Margin)
+	hit.Beyond, hit.Margin = twin.Surface, max(hit.Margin, twin.Margin)+float64(math.Abs(hit.T-twin.T)*slant)
 }
