@@ -39,8 +39,15 @@ type List struct {
 
 // Add appends a photon, unless it is black or its numbers are out of range.
 func (l *List) Add(p *Photon) {
+	if !p.Power.IsBlack() {
+		l.AddEvenIfBlack(p)
+	}
+}
+
+// AddEvenIfBlack is [List.Add] for maps in which a black photon counts among the neighbours.
+func (l *List) AddEvenIfBlack(p *Photon) {
 	offset := p.Point.Sub(l.Origin)
-	if size := math.Abs(p.Power.R) + math.Abs(p.Power.G) + math.Abs(p.Power.B); !(size > 0 && size < 1e37 && offset.MaxAbs() < 1e18) {
+	if size := math.Abs(p.Power.R) + math.Abs(p.Power.G) + math.Abs(p.Power.B); !(size < 1e37 && offset.MaxAbs() < 1e18) {
 		return
 	}
 	q := packed{Point: narrow(offset), From: packUnit(p.From), Normal: packUnit(p.Normal)}

@@ -138,6 +138,23 @@ func TestPhotonsLightMediaAsShadowRaysDo(t *testing.T) {
 	}
 }
 
+// Beyond a red pane, a blue one passes black photons. POV-Ray stores them, and they narrow its estimates in media.
+func TestBlackPhotonsAreKeptInMedia(t *testing.T) {
+	count := func(lower string) int {
+		lit, _ := focus(t, sceneOf(t, `global_settings { photons { spacing .2 media 100 max_trace_level 9 } }
+			box { -1, 1 hollow pigment { rgbf 1 } interior { media { scattering { 1, .2 } } } photons { pass_through refraction on } }
+			box { <-2,3,-2>, <2,3.1,2> pigment { rgbf <1,0,0,1> } `+target+` } plane { y, -2 }
+			box { <-2,2,-2>, <2,2.1,2> pigment { rgbf `+lower+` } photons { refraction on } }`+overhead, trace.Options{}), photon.Options{})
+		if lit.Photons() == nil || lit.Photons().Media == nil {
+			return 0
+		}
+		return lit.Photons().Media.Map.Len()
+	}
+	if black, red := count("<0,0,1,1>"), count("1"); black != red || red == 0 {
+		t.Errorf("got %d black photons, and %d red ones", black, red)
+	}
+}
+
 // ballUnderLamp has no photons block.
 func ballUnderLamp(x float64) string {
 	return floor(1.6) + fmt.Sprintf("lamp { rectangle 4*y, 1.5*x, 1.5*z power 100 } sphere { <%g,1,0>, .5 %s }", x, glass)

@@ -70,7 +70,10 @@ func (z *shooter) crossMedia(f *flight) {
 		through, last := geom.Grey(step), 0.0
 		for at := float64(step * f.Seed.With(trace.MediaStream).Float()); at < length; last, at = at, at+step {
 			through = through.Mul(z.Dimming(geom.Ray{Origin: f.Ray.At(last), Dir: f.Ray.Dir}, at-last, f.Inside, true, attenuated))
-			z.landed[inMedia].Add(&photonmap.Photon{Point: f.Ray.At(at), From: f.Ray.Dir.Neg(), Power: z.carried(f, at).Mul(through)})
+			photon := photonmap.Photon{Point: f.Ray.At(at), From: f.Ray.Dir.Neg(), Power: z.carried(f, at).Mul(through)}
+			if !photon.Power.IsBlack() || z.followsBlack(f) {
+				z.landed[inMedia].AddEvenIfBlack(&photon)
+			}
 		}
 	}
 	f.Throughput = f.Throughput.Mul(z.Dimming(f.Ray, length, f.Inside, true, attenuated))
@@ -100,7 +103,7 @@ func (z *shooter) arrive(f *flight) {
 		spin.stake = 0.125 // caustics are sharper if all but faint branches are followed
 	}
 	for i := range z.branches {
-		if next, ok := z.turned(f, &z.branches[i], optics); ok && spin.survives(&next.Throughput) {
+		if next, ok := z.turned(f, &z.branches[i], optics); ok && (z.followsBlack(&next) || spin.survives(&next.Throughput)) {
 			next.Seed = f.Seed.With(uint64(i) + 3)
 			z.flights = append(z.flights, next)
 		}
@@ -110,6 +113,13 @@ func (z *shooter) arrive(f *flight) {
 			z.scatter(f, &at.BSDF.Lobes[i], f.Seed.With(uint64(2-i)), &spin)
 		}
 	}
+}
+
+// followsBlack reports whether a flight is black, and goes on all the same. In POV-Ray it does, until it has met max_trace_level
+// surfaces. In media it counts among the neighbours of an estimate, and so keeps the beams between coloured mirrors sharp.
+func (z *shooter) followsBlack(f *flight) bool {
+	settings := &z.scene.Settings
+	return z.keep[inMedia] && z.target != 0 && !settings.Physical && f.Throughput.IsBlack() && f.Crossings < settings.MaxTraceLevel
 }
 
 // passesUnseen reports whether a surface is lit by a flight without stopping it.
