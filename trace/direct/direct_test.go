@@ -296,3 +296,19 @@ func TestLightingAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations for each sample", n)
 	}
 }
+
+// Under a ceiling of glowing tiles the floor sees the share that they cover, and each ray that meets one is 1/128 of its light.
+func TestCrowdOfGlowsIsFoundByPlainRays(t *testing.T) {
+	s := tracetest.Scene(t, overFloor+`global_settings { radiosity {} } #for (I, -20, 20) #for (J, -20, 20)
+		box { 0, <.9, .001, .7> clipped_by { plane { x, .7 } } translate <I, 1, J> finish { emission 3 diffuse 0 } } #end #end`, trace.Options{})
+	sampler, mean := s.NewSampler(), 0.0
+	const points, crowdPilots, want = 64, 128, 3 * 0.7 * 0.7
+	for i := range uint32(points) {
+		u, up := sampling.Sobol(i, 1), geom.Vec{Y: 1}
+		at := trace.Vertex{Point: geom.V(u.X, 0, u.Y), Normal: up, Geometric: up, Margin: 1e-9, Surface: &s.World.Surfaces[0]}
+		mean += sampler.Emitted(&at, sampling.Seed(i), false).G / points
+	}
+	if rays := (sampler.Rays + sampler.ShadowRays) / points; math.Abs(mean/want-1) > 0.015 || math.Abs(float64(rays-crowdPilots)*0.7*0.7/128-1) > 0.1 {
+		t.Errorf("got %.4f from %d rays a point, want %.4f from about 390", mean, rays, want)
+	}
+}

@@ -32,6 +32,7 @@ func (s *Scene) findEmitters() (all []Light) {
 	if s.sky = s.newSkyShares(); s.sky != nil {
 		all = append(all, emitterLight(lights.NewSky(&s.sky.sampled, geom.Grey(1)), emitter{even: true}))
 	}
+	s.crowdPeak = finder.crowdPeak(all)
 	return all
 }
 

@@ -105,6 +105,11 @@ func (s *Sampler) Emitted(at *trace.Vertex, seed sampling.Seed, once bool) geom.
 	if s.Scene.glowing.empty() {
 		return geom.RGB{}
 	}
+	if !once {
+		if light, crowded := s.fromCrowd(at, seed); crowded {
+			return light
+		}
+	}
 	s.ask(at, seed, once)
 	return s.irradiance(&s.Scene.glowing)
 }

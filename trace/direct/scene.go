@@ -30,12 +30,13 @@ type Scene struct {
 	*trace.Scene
 	options Options
 
-	lights   Set
-	shining  []scenes.Light
-	glowing  Set       // sampled emitters, whose light counts as indirect
-	emitters []emitted // by surface; nil if none is sampled
-	sky      *skyShares
-	gathered []Light // the smooth parts of skies, which are not sampled
+	lights    Set
+	shining   []scenes.Light
+	glowing   Set       // sampled emitters, whose light counts as indirect
+	emitters  []emitted // by surface; nil if none is sampled
+	crowdPeak float64   // 0 unless the emitters are a crowd
+	sky       *skyShares
+	gathered  []Light // the smooth parts of skies, which are not sampled
 
 	// The lamps that rays can meet.
 	near, distant []*Light
