@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"irradia/internal/lpe"
 	"irradia/trace"
@@ -21,7 +22,7 @@ func SplitPasses(list string) []string { return listedPass.FindAllString(list, -
 
 var (
 	listedPass = regexp.MustCompile(`(?:\{[^}]*\}|[^,])+|^$`)
-	layerName  = regexp.MustCompile(`^[\pL\d_-]{1,64}$`)
+	layerName  = regexp.MustCompile(`^[\pL\d_-]+$`)
 )
 
 // expressions lists the passes that are given as NAME=EXPRESSION.
@@ -42,7 +43,7 @@ func passName(pass string) string {
 func (j *Job) validateLayers() error {
 	o, taken := j.Output, PassNames()
 	for _, e := range o.expressions() {
-		if !layerName.MatchString(e.Name) || slices.Contains(taken, strings.ToLower(e.Name)) {
+		if !layerName.MatchString(e.Name) || utf8.RuneCountInString(e.Name) > 64 || slices.Contains(taken, strings.ToLower(e.Name)) {
 			return fmt.Errorf("got a pass named %q, want a new name of letters, digits, - and _", e.Name)
 		}
 		if err := lpe.Check(e.Expression); err != nil {
