@@ -11,7 +11,7 @@ import (
 type Object struct {
 	Shape    shape.Shape `hash:"shape"` // nil if the object combines Children
 	Op       Op          `hash:"op"`
-	Flush    bool        `hash:"-"` // where the parts of this intersection only touch, it shows a face, as in POV-Ray
+	Flush    bool        `hash:"-"` // where the parts of this intersection only touch, it shows a face, as in POV-Ray; see world.Stamped
 	Children []*Object   `hash:"children"`
 
 	// Transform leads from the space of Shape or Children to the space of the

@@ -118,3 +118,32 @@ func TestAnOldCacheStillGetsItsSky(t *testing.T) {
 		t.Errorf("a floor of albedo 0.5 under a sky of 1 shows %.3f", color.G)
 	}
 }
+
+// The two command lines differ on a cut that ends flush, and so may share their files only where there is none.
+func TestStoredFilesKnowHowFlushCutsWereMade(t *testing.T) {
+	const scene = `#version 3.7; global_settings { assumed_gamma 1 radiosity { recursion_limit 1 } photons { count 500 %s "a.ph" } }
+		camera { location <0, 4, -4> look_at 0 } light_source { 9*y, 1 } #default { pigment { rgb 1 } } plane { y, -2 }
+		sphere { 2*x, .5 pigment { rgbf 1 } interior { ior 1.5 } photons { target refraction on } }
+		difference { box { -1, 1 } box { <-.5, -.5, -.5>, <.5, %g, .5> } }`
+	const own, povray = "render a.pov --size 8x6 --quality draft -o a.png ", "a.pov +W8 +H6 --quality draft "
+	folder := t.TempDir()
+	run := func(photons string, top float64, args string) string {
+		if err := os.WriteFile(filepath.Join(folder, "a.pov"), fmt.Appendf(nil, scene, photons, top), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.Command("irradia", strings.Fields(args)...)
+		cmd.Dir = folder
+		said, err := cmd.CombinedOutput()
+		return fmt.Sprint(string(said), err)
+	}
+	for _, top := range []float64{1, 1.5} {
+		run("save_file", top, povray+"+RFa.irc +RFO")
+		if said := run("load_file", top, povray+"+RFa.irc +RFI"); !strings.HasSuffix(said, "<nil>") || unused.MatchString(said) {
+			t.Errorf("cut to %g: the same command line refuses its files:\n%s", top, said)
+		}
+		said, flush := run("load_file", top, own+"--cache a.irc"), top == 1
+		if strings.Contains(said, "the geometry changed") != flush || strings.Contains(said, "shooting them anew") != flush || strings.HasSuffix(said, "<nil>") == flush {
+			t.Errorf("cut to %g: the other command line says\n%s", top, said)
+		}
+	}
+}

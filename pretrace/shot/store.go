@@ -58,6 +58,7 @@ func (s *Shot) Save(w io.Writer) error {
 // section returns a key's top records, as a file holds them.
 func (s *Shot) section(k *key) cache.Section {
 	section := k.label(s.options.Request)
+	section.Origin.Geometry = world.Stamped(section.Origin.Geometry, k.frames[0].Scene.Objects)
 	places := map[uint32]uint32{}
 	for i, surface := range k.frames[0].Scene.World.Surfaces {
 		places[uint32(surface.ID)] = uint32(i)
@@ -87,10 +88,17 @@ func (s *Shot) storedFor(ctx context.Context, k *key) (records []cache.Record, s
 		1: sync.OnceValue(func() cache.Section { return k.labelV1(s.options.Request) }),
 		2: sync.OnceValue(func() cache.Section { return k.label(s.options.Request) }),
 	}
+	wanted := func(section *cache.Section) cache.Section {
+		want := labels[section.Version]()
+		if world.Fits(section.Origin.Geometry, want.Origin.Geometry, k.frames[0].Scene.Objects) {
+			want.Origin.Geometry = section.Origin.Geometry
+		}
+		return want
+	}
 	var fitting []*cache.Section
 	sameScene, middle := false, k.frames[len(k.frames)/2]
 	for i := range s.loaded {
-		section, want := &s.loaded[i], labels[s.loaded[i].Version]()
+		section, want := &s.loaded[i], wanted(&s.loaded[i])
 		sameScene = sameScene || section.Origin == want.Origin
 		if section.Origin != want.Origin || section.Quality != want.Quality {
 			continue
@@ -101,7 +109,7 @@ func (s *Shot) storedFor(ctx context.Context, k *key) (records []cache.Record, s
 		fitting = append(fitting, section)
 	}
 	if first := &s.loaded[0]; !sameScene && s.holds(ctx, middle) {
-		return nil, false, fmt.Errorf("%w: %s changed since it was written", ErrStale, differences(first.Origin, labels[first.Version]().Origin))
+		return nil, false, fmt.Errorf("%w: %s changed since it was written", ErrStale, differences(first.Origin, wanted(first).Origin))
 	}
 	if len(fitting) == 0 {
 		return nil, false, ctx.Err()

@@ -37,7 +37,7 @@ type Input struct {
 	Declare      []Declaration
 	Header       string       // a file to include first
 	Version      float64      // of the language, until the scene says; 0 for POV-Ray's default
-	FlushFaces   bool         `hash:"-"` // as in [pov.Options]
+	FlushFaces   bool         // as in [pov.Options]
 	Access       files.Access `hash:"-"`
 	Borrowed     []string     `hash:"-"` // as in [files.Policy]
 

@@ -13,6 +13,7 @@ import (
 	"irradia/internal/photonmap"
 	"irradia/internal/plumbing/atomicfile"
 	"irradia/internal/plumbing/fingerprint"
+	"irradia/scenes/world"
 )
 
 // A file is this header, the maps of surfaces and of media, and a checksum of all that.
@@ -57,7 +58,7 @@ func (c *caustics) save() error {
 	err := atomicfile.Write(c.SaveTo, func(file io.Writer) error {
 		sum := crc32.NewIEEE()
 		w := io.MultiWriter(file, sum)
-		header := fileHeader{magic, c.scenePrint(), c.Spacing, c.Count, c.MediaFactor, uint32(c.MediaSteps)}
+		header := fileHeader{magic, world.Stamped(c.scenePrint(), c.scene.Objects), c.Spacing, c.Count, c.MediaFactor, uint32(c.MediaSteps)}
 		if err := cmp.Or(binary.Write(w, binary.LittleEndian, header), c.surfaces.Write(w), c.media.Write(w)); err != nil {
 			return err
 		}
@@ -85,7 +86,7 @@ func (c *caustics) load(ctx context.Context) bool {
 	if header.Spacing >= 0 && header.Count >= 0 && header.MediaFactor > 0 && header.MediaSteps <= 1e6 {
 		c.Spacing, c.Count, c.MediaFactor, c.MediaSteps = header.Spacing, header.Count, header.MediaFactor, int(header.MediaSteps)
 	}
-	if header.Magic == magic && header.Print != c.scenePrint() || header.Magic == magicV1 && header.Print != c.scenePrintV1() {
+	if header.Magic == magic && !world.Fits(header.Print, c.scenePrint(), c.scene.Objects) || header.Magic == magicV1 && header.Print != c.scenePrintV1() {
 		c.options.note("the photons' load_file was saved for other objects or lights: shooting them anew")
 		return false
 	}
