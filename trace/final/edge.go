@@ -92,7 +92,7 @@ func (s *survey) judge(before, centre, after *sample) {
 func (w *worker) bordersOn(x, y int) bool {
 	g := w.grid
 	p := &g.at(x, y).patch
-	return !(p.joins(&g.at(x-1, y).patch) && p.joins(&g.at(x+1, y).patch) && p.joins(&g.at(x, y-1).patch) && p.joins(&g.at(x, y+1).patch))
+	return !p.joins(&g.at(x-1, y).patch) || !p.joins(&g.at(x+1, y).patch) || !p.joins(&g.at(x, y-1).patch) || !p.joins(&g.at(x, y+1).patch)
 }
 
 // mayGape reports whether two samples show objects that may have a crack between them.
