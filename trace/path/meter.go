@@ -22,7 +22,9 @@ type Meter struct {
 }
 
 // NewMeter returns a meter in a scene.
-func NewMeter(scene *direct.Scene) *Meter { return &Meter{walker: newWalker(scene)} }
+func NewMeter(scene *direct.Scene) *Meter {
+	return &Meter{walker: newWalker(scene), speck: world.Surface{Prototype: new(world.Prototype)}}
+}
 
 // Place moves the meter to just in front of a point, so that one on a surface is on the side that it faces.
 func (m *Meter) Place(point, normal geom.Vec, margin float64) {
