@@ -86,9 +86,13 @@ func (s *Sampler) lightPhotons(p *Photons) {
 		if s.receiver.Normal != s.Normal {
 			side = side.Neg()
 		}
-		if p.Coarse != nil && s.once && s.rival == nil {
-			s.add(s.receiver.Normal, p.Coarse.Density(s.Point, side).Scale(1/math.Pi), false)
-			return
+		if p.Coarse != nil && s.rival == nil {
+			// A search is slow, and shows no more than the grid where photons are a small part of the light.
+			const faint = 0.03
+			if coarse := p.Coarse.Density(s.Point, side).Scale(1 / math.Pi); s.once || coarse.Max() < faint*float64(max(s.Count, 1))*s.sum.Max() {
+				s.add(s.receiver.Normal, coarse, !s.once)
+				return
+			}
 		}
 		for _, e := range p.Surfaces {
 			s.addPhotons(*e, side)

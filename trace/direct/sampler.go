@@ -156,11 +156,11 @@ func (s *Sampler) lightSide(normal geom.Vec, set *Set) {
 	if set.tree != nil {
 		s.lightTree(set)
 	}
-	if set.photons != nil {
-		s.lightPhotons(set.photons)
-	}
 	if len(s.soft) > 0 {
 		s.lightSoft()
+	}
+	if set.photons != nil {
+		s.lightPhotons(set.photons)
 	}
 }
 
