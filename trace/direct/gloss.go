@@ -19,13 +19,14 @@ type gloss struct {
 	mirror geom.Vec // where all its lobes are brightest; zero if they have no such direction
 	matte  float64  // about the albedo of the other lobes
 	sum    geom.RGB
+	noisy  geom.RGB      // the part of it that comes from random samples
 	drawn  []bsdf.Sample // all lamps share them; empty until one asks
 }
 
 // take picks the glossy lobes of b, and reports whether there are any.
 func (g *gloss) take(b *bsdf.BSDF, out geom.Vec) bool {
 	g.Reset(b.Geometric)
-	g.out, g.alpha, g.matte, g.sum, g.drawn = out, 1, 0, geom.RGB{}, g.drawn[:0]
+	g.out, g.alpha, g.matte, g.sum, g.noisy, g.drawn = out, 1, 0, geom.RGB{}, geom.RGB{}, g.drawn[:0]
 	for i := range b.Lobes {
 		l := &b.Lobes[i]
 		if l.Flags&bsdf.Glossy == 0 {
@@ -43,8 +44,29 @@ func (g *gloss) take(b *bsdf.BSDF, out geom.Vec) bool {
 	return len(g.Lobes) > 0
 }
 
-// highlightSamples are the most that are taken from a wide lamp, and from the lobes.
-const highlightSamples = 24
+// highlightSamples are the most that are taken from a wide lamp, and from the lobes. Pixels that pool them need fewer.
+const highlightSamples, pooledSamples = 24, 4
+
+// A Pool is a tile of pixels that share one stratified sequence, and will average what they draw from it.
+type Pool struct {
+	Sequence sampling.Seed
+	Index    uint32 // of the pixel under way
+}
+
+// ReflectedInPool is [Sampler.Reflected] for a pixel of a pool. It also returns the part of that light which is a noisy highlight.
+func (s *Sampler) ReflectedInPool(at *trace.Interaction, path *trace.PathState, pool *Pool) (all, noisy geom.RGB) {
+	s.pool, s.gloss.noisy = pool, geom.RGB{}
+	all, s.pool = s.Reflected(at, path), nil
+	return all, s.gloss.noisy
+}
+
+// glossPoint returns the i-th point of the vertex's part of a sequence.
+func (s *Sampler) glossPoint(i int, stream uint64) geom.Vec2 {
+	if s.pool == nil {
+		return sampling.Sobol(uint32(i), s.seed.With(stream))
+	}
+	return sampling.Sobol(s.pool.Index*pooledSamples+uint32(i), s.pool.Sequence.With(stream))
+}
 
 // glossStream is added to a light's stream, for its highlight.
 const glossStream = 1 << 41
@@ -63,18 +85,24 @@ func (s *Sampler) highlight(l *Light, found *shade) {
 		return
 	}
 	samples := max(int(float64(s.spend(highlightSamples))*matters), 1)
+	if s.pool != nil {
+		samples = min(samples, pooledSamples)
+	}
 	// In a penumbra a highlight may come from the hidden part of the lamp. That shows only if the highlight does.
 	hidden := !found.uniform && (found.unshadowed == 0 || float64(matters*ratio) > 0.125)
 	if _, sky := l.lamp.(*lights.Sky); ratio < widestForGrid && !sky {
 		n := s.spreadPoints(int(math.Ceil(2 * ratio * math.Sqrt(matters))))
-		if hidden {
+		switch {
+		case hidden && s.pool != nil:
+			n = s.jitteredPoints(l, samples)
+		case hidden:
 			n = s.jitteredPoints(l, max(n, samples/2))
 		}
 		met := s.aim(l, n)
 		for i := range met {
 			met[i].Weight = met[i].Weight.Mul(g.Eval(g.out, met[i].Dir))
 		}
-		s.addHighlight(l, met, n, found, hidden)
+		s.gloss.add(s.meanHighlight(l, met, n, found, hidden), hidden)
 		return
 	}
 	met := s.aim(l, s.jitteredPoints(l, samples))
@@ -93,7 +121,7 @@ func (s *Sampler) highlight(l *Light, found *shade) {
 			met = append(met, lights.Sample{Dir: drawn.Dir, Dist: dist, Weight: weight})
 		}
 	}
-	s.addHighlight(l, met, samples, found, hidden)
+	s.gloss.add(s.meanHighlight(l, met, samples, found, hidden), true)
 }
 
 // highlightShare bounds a lamp's highlight, as a share of all that the surface shows. It
@@ -124,15 +152,15 @@ func (s *Sampler) highlightShare(l *Light, found *shade) float64 {
 func (s *Sampler) drawGloss(n int) []bsdf.Sample {
 	g, seed := &s.gloss, s.seed.With(glossStream)
 	for i := len(g.drawn); i < n; i++ {
-		u := sampling.Sobol(uint32(i), seed)
+		u := s.glossPoint(i, glossStream)
 		drawn, _ := g.Sample(g.out, [3]float64{sampling.Shuffled(uint32(i), seed.With(0)).X, u.X, u.Y})
 		g.drawn = append(g.drawn, drawn)
 	}
 	return g.drawn[:n]
 }
 
-// addHighlight adds the mean of n tries, of which met holds what the gloss reflects. Each has its own shadow if some may be hidden.
-func (s *Sampler) addHighlight(l *Light, met []lights.Sample, n int, found *shade, hidden bool) {
+// meanHighlight returns the mean of n tries, of which met holds what the gloss reflects. Each has its own shadow if some may be hidden.
+func (s *Sampler) meanHighlight(l *Light, met []lights.Sample, n int, found *shade, hidden bool) geom.RGB {
 	met = slices.DeleteFunc(met, func(m lights.Sample) bool { return m.Weight.IsBlack() || s.receiver.Cosine(m.Dir) == 0 })
 	var sum geom.RGB
 	if hidden {
@@ -144,7 +172,13 @@ func (s *Sampler) addHighlight(l *Light, met []lights.Sample, n int, found *shad
 			sum = sum.Add(met[i].Weight.Mul(found.through))
 		}
 	}
-	s.gloss.sum = s.gloss.sum.AddScaled(sum, 1/float64(n))
+	return sum.Scale(1 / float64(n))
+}
+
+func (g *gloss) add(light geom.RGB, noisy bool) {
+	if g.sum = g.sum.Add(light); noisy {
+		g.noisy = g.noisy.Add(light)
+	}
 }
 
 // spreadPoints sets the points to the middles of a square grid, and returns their number.
@@ -157,7 +191,9 @@ func (s *Sampler) spreadPoints(side int) int {
 }
 
 func (s *Sampler) jitteredPoints(l *Light, n int) int {
-	s.stratify(0, n, s.seed.With(l.stream+glossStream))
+	for i := range n {
+		s.points[i] = s.glossPoint(i, l.stream+glossStream)
+	}
 	return n
 }
 

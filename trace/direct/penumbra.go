@@ -3,6 +3,7 @@ package direct
 import (
 	"cmp"
 	"math"
+	"math/bits"
 
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
@@ -126,10 +127,27 @@ func (s *Sampler) softShadow(l *Light, share float64) shade {
 	switch {
 	case s.Surface == nil: // a ray through a medium takes many samples anyway
 		share /= 32
+	case s.Count > 1 && s.Probes != nil:
+		return s.countedShadow(l, int(float64(most)*share/float64(2*s.Count)), found.width)
 	case s.probing != nil:
 		noise, most, share = noise*probeNoise, max(most/probeNoise, 1), share/probeNoise
 	}
 	return s.sampleShadow(l, share, noise, s.spend(most))
+}
+
+// countedShadow finds a shade by about n rays, for one of the many samples of a pixel, which average its noise.
+func (s *Sampler) countedShadow(l *Light, n int, width float64) shade {
+	n = 1 << bits.Len(uint(geom.Clamp(float64(n), 2, batch))/2)
+	if width == 0 {
+		width = s.width(l)
+	}
+	var y tally
+	s.stratify(0, n, s.seed.With(l.stream))
+	s.castAt(l, s.aim(l, n), &y)
+	if y.rays == 0 { // only a sliver of it is above the horizon
+		return s.sampleShadow(l, 1, 1, 4*n)
+	}
+	return shade{through: y.through(), width: width}
 }
 
 // hasty reports whether a scene asks for speed, by adaptive 0, and so for no look within the light's rim.
@@ -152,6 +170,7 @@ func (s *Sampler) sampleShadow(l *Light, share, noise float64, most int) shade {
 	s.castAt(l, s.samples[:onRim], &tried)
 	seed, n := s.seed.With(l.stream), 0
 	for next := inside; ; next = n + min(max(n, 4), batch) {
+		before := y.through().Grey()
 		s.stratify(n, next-n, seed)
 		if next > n {
 			s.castAt(l, s.aim(l, next-n), &y)
@@ -168,7 +187,8 @@ func (s *Sampler) sampleShadow(l *Light, share, noise float64, most int) shade {
 		case y.rays == 0 && n >= most:
 			return shade{width: width}
 		case n >= most || y.rays > 0 && y.noise(n) < noise && (l.even() || n >= 32):
-			return shade{through: y.through(), noise: y.noise(n), width: width}
+			// A light that many edges cut is noisier than one edge would make it. The last doubling shows that.
+			return shade{through: y.through(), noise: math.Sqrt((geom.Square(y.noise(n)) + geom.Square(y.through().Grey()-before)) / 2), width: width}
 		}
 	}
 }

@@ -117,7 +117,10 @@ func (s *Sampler) addPhotons(e photonmap.Estimator, normal geom.Vec) {
 			slant = max(0.1, dir.Dot(normal))
 		}
 		if s.receiver.Cosine(dir) > 0 {
-			s.add(dir, b.Density.Scale(1/(math.Pi*slant)), false)
+			s.add(dir, b.Density.Scale(1/(math.Pi*slant)), s.glossy)
+			if s.glossy {
+				s.gloss.add(s.gloss.Eval(s.gloss.out, dir).Mul(b.Density).Scale(1/slant), true)
+			}
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (s *Sampler) queued(l *Light, dir geom.Vec, dist float64, color geom.RGB) b
 
 // thin plays roulette with the rays from first on that bring little beside the others. One random number stratifies them all.
 func (q *queue) thin(first int, random float64) {
-	const faint = 1.0 / 8
+	const faint = 1.0 / 2
 	total := 0.0
 	for i := first; i < len(q.waiting); i++ {
 		total += q.waiting[i].shown

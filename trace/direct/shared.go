@@ -8,9 +8,12 @@ import (
 
 // sharedShadow returns a light's shade from the probes around the vertex. It reports
 // false if they are too few, or if the shadow is too sharp for them to give it within noise.
-// So sharp a shadow hides more noise, and the shade then says how much.
+// So sharp a shadow, or so small a patch, hides more noise, and the shade then says how much.
 func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
-	const fewest = 4 // of the weight of 16 that all probes have
+	const (
+		fewest = 4   // of the weight of 16 that all probes have
+		hidden = 2.5 // times noise
+	)
 	if s.Probes == nil || l.probed == 0 || s.receiver.Normal != s.Normal {
 		return found, false
 	}
@@ -29,7 +32,7 @@ func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 	}
 	switch {
 	case total < fewest:
-		return found, false
+		return shade{noise: float64(hidden * noise)}, false
 	case uniform:
 		found.through, found.uniform = geom.Grey(float64(first)), true
 		return found, s.confirms(l, &found)
@@ -41,7 +44,7 @@ func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 		}
 	}
 	through, ok := fit.atOrigin(noise)
-	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, 1)), min(math.Sqrt(fit.vv-float64(fit.v*fit.v)+0x1p-40)/8, 2.5*noise)
+	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, 1)), min(math.Sqrt(fit.vv-float64(fit.v*fit.v)+0x1p-40)/8, hidden*noise)
 	return found, ok
 }
 
@@ -86,6 +89,6 @@ func (f *planeFit) atOrigin(allowed float64) (value float64, ok bool) {
 	leverX, leverY := solve(f.x, f.y)
 	unexplained := f.vv - float64(f.v*f.v) - float64(slopeX*vx) - float64(slopeY*vy)
 	lever := 1 + float64(leverX*f.x) + float64(leverY*f.y)
-	error2 := (math.Max(unexplained-float64(1.5*f.variance), 0) + float64(f.variance*f.weights)) * lever
+	error2 := (math.Max(unexplained-float64(2*f.variance), 0) + float64(min(f.variance, geom.Square(probeNoise*allowed))*f.weights)) * lever
 	return f.v - float64(slopeX*f.x) - float64(slopeY*f.y), error2 <= geom.Square(1.5*allowed)
 }

@@ -21,13 +21,18 @@ const defaultGlossRays = 16
 
 // A glossPool is the glossy light of some samples whose lobes look at the same things, with each one's albedo divided out.
 type glossPool struct {
-	sum    geom.RGB
-	rays   float64
-	around spread // of the luminance of all near samples of the surface, alike or not
+	sum, highlight geom.RGB
+	rays           float64
+	around         spread // of the luminance of all near samples of the surface, alike or not
 }
 
-func (p *glossPool) add(sum geom.RGB, rays, weight float64) {
-	p.sum, p.rays = p.sum.AddScaled(sum, weight), p.rays+float64(rays*weight)
+func (p *glossPool) add(other *glossPool, weight float64) {
+	p.sum, p.highlight, p.rays = p.sum.AddScaled(other.sum, weight), p.highlight.AddScaled(other.highlight, weight), p.rays+float64(other.rays*weight)
+}
+
+func (p *glossPool) addSample(g *whitted.Gloss, weight float64) {
+	weight = float64(weight * g.Rays)
+	p.sum, p.highlight, p.rays = p.sum.AddScaled(g.Mean, weight), p.highlight.AddScaled(g.MeanHighlight, weight), p.rays+weight
 }
 
 // poolGloss fills the pools of a run of first samples.
@@ -41,8 +46,8 @@ func (w *worker) poolGloss(left, right, y int) {
 		for row := max(y-poolReach, area.Min.Y); row <= min(y+poolReach, area.Max.Y-1); row++ {
 			for column := max(x-poolReach, area.Min.X); column <= min(x+poolReach, area.Max.X-1); column++ {
 				if other := &w.grid.row(row)[column-area.Min.X].gloss; other.Surface == s.gloss.Surface {
-					s.pool.add(other.Mean.Scale(other.Rays), other.Rays, float64(tent(column-x, poolReach)*tent(row-y, poolReach)*likeness(&s.gloss, other)))
-					s.pool.around.add(other.Mean.Luminance())
+					s.pool.addSample(other, float64(tent(column-x, poolReach)*tent(row-y, poolReach)*likeness(&s.gloss, other)))
+					s.pool.around.add(other.Mean.Add(other.MeanHighlight).Luminance())
 				}
 			}
 		}
@@ -62,7 +67,7 @@ func (w *worker) poolAround(x, y int, s *sample) (all glossPool, glints bool) {
 	own := &s.gloss
 	take := func(other *sample, weight float64) {
 		if other.gloss.Surface == own.Surface {
-			all.add(other.pool.sum, other.pool.rays, float64(weight*likeness(own, &other.gloss)))
+			all.add(&other.pool, float64(weight*likeness(own, &other.gloss)))
 		}
 	}
 	for _, step := range [...]image.Point{{}, {X: -1}, {X: 1}, {Y: -1}, {Y: 1}} {
@@ -96,17 +101,30 @@ func (w *worker) shareGloss(x, y int, s *sample) {
 	}
 	all, glints := w.poolAround(x, y, s)
 	if w.extra { // it is not in the grid
-		all.add(own.Mean.Scale(own.Rays), own.Rays, 1)
+		all.addSample(own, 1)
 	}
 	noise := all.around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/all.rays)
-	s.lonely = own.Share > strong && (glints || all.rays < few*own.Rays && (all.around.count < few || noise > visible*(s.color.Max()+dark)))
-	shift := all.sum.Scale(1 / all.rays).Mul(own.Albedo).Sub(own.Light)
-	s.color = s.color.Add(shift)
-	for i := range s.passes {
-		if w.passes[i] == trace.PassBeauty || w.passes[i] == trace.PassIndirect {
-			s.passes[i] = s.passes[i].Add(shift)
-		} else if w.passes[i] >= trace.PassLayers {
-			s.passes[i] = s.passes[i].Add(shift.Mul(s.glossShares[w.passes[i]-trace.PassLayers]))
+	scale := own.Albedo.Scale(1 / all.rays)
+	highlight := all.highlight.Mul(scale)
+	s.lonely = (own.Share > strong || highlight.Max() > strong*s.color.Max()) &&
+		(glints || all.rays < few*own.Rays && (all.around.count < few || noise > visible*(s.color.Max()+dark)))
+	w.shift(s, highlight.Sub(own.Highlight), all.sum.Mul(scale).Sub(own.Light))
+}
+
+// shift changes a sample's direct and indirect light, in its passes too.
+func (w *worker) shift(s *sample, direct, indirect geom.RGB) {
+	gain := direct.Over(s.color)
+	s.color = s.color.Add(direct).Add(indirect)
+	for i, pass := range w.passes[:len(s.passes)] {
+		switch value := &s.passes[i]; {
+		case pass == trace.PassBeauty:
+			*value = s.color
+		case pass == trace.PassDirect:
+			*value = value.Add(direct)
+		case pass == trace.PassIndirect:
+			*value = value.Add(indirect)
+		case pass >= trace.PassLayers:
+			*value = value.Add(value.Mul(gain)).Add(indirect.Mul(s.glossShares[pass-trace.PassLayers]))
 		}
 	}
 }

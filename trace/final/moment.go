@@ -42,7 +42,7 @@ func (w *worker) enter(c *trace.CameraSample) {
 func (r *Integrator) newTracer(scene *direct.Scene) *whitted.Tracer {
 	t := whitted.NewTracer(scene)
 	t.GlossRays = cmp.Or(r.GlossRays, defaultGlossRays)
-	if !r.sharesGloss {
+	if t.Pools = r.sharesGloss; !t.Pools {
 		t.GlossRays *= 3
 	}
 	if t.Walks = cmp.Or(r.Walks, defaultWalks); !r.sharesWalks {

@@ -188,7 +188,7 @@ func (w *worker) keep(into *sample, seen *whitted.Sample, c *trace.CameraSample)
 	if !seen.Paint.Color.IsBlack() {
 		into.paint = trace.Paint{Color: w.tone(seen.Paint.Color.Sub(seen.Gloss.Albedo).Add(geom.Grey(darkestPaint))), Face: seen.Paint.Face}
 	}
-	noisy := seen.Gloss.Light
+	noisy := seen.Gloss.Light.Add(seen.Gloss.Highlight)
 	if w.sharesWalks {
 		noisy = noisy.Add(into.keepWalks(&seen.Walked))
 	}

@@ -81,11 +81,11 @@ func (t *Tracer) found(kind int, straight, indirect geom.RGB) {
 
 // sequence returns the seed and the first index of a path's n points. The pixels of a tile share the sequence.
 func (t *Tracer) sequence(path *trace.PathState, kind, n int) (seed sampling.Seed, first uint32) {
-	return t.tile.With(trace.WalkStream + uint64(kind)).With(uint64(path.Crossings)), t.place * uint32(n)
+	return t.pool.Sequence.With(trace.WalkStream + uint64(kind)).With(uint64(path.Crossings)), t.pool.Index * uint32(n)
 }
 
 // walksOn reports whether a walk leaves point i of a path. Neighbours take turns, so that together they cover the sequence.
-func (t *Tracer) walksOn(i, walks int) bool { return uint32(i/walks) == t.place%pointsPerWalk }
+func (t *Tracer) walksOn(i, walks int) bool { return uint32(i/walks) == t.pool.Index%pointsPerWalk }
 
 // lightPoint returns what number index of a sequence of vertices sends to the camera of the lights. The given share of them is left by walks.
 func (t tree) lightPoint(at *trace.Interaction, path *trace.PathState, sequence sampling.Seed, index uint32, walked float64) geom.RGB {

@@ -34,7 +34,10 @@ type Gloss struct {
 	Albedo geom.RGB // what Light would be under an even radiance of 1
 	Mean   geom.RGB // Light over Albedo
 	Rays   float64
-	Share  float64 // of all that the surface reflects
+
+	// Highlight is the noisy part of its direct light, if the tracer pools that.
+	Highlight, MeanHighlight geom.RGB
+	Share                    float64 // of all that the surface reflects
 
 	Surface    *world.Surface // nil if no lobe shows
 	Point, Dir geom.Vec       // Dir is the mirror's
@@ -102,6 +105,16 @@ func blur(lobe *bsdf.Lobe, alpha float64, albedo geom.RGB, out geom.Vec) {
 	}
 }
 
+// reflected returns the direct light that t.at sends back along a path, and notes the highlights that neighbours will share.
+func (t tree) reflected(path *trace.PathState) geom.RGB {
+	if !t.Pools || path.Scattered || len(t.glossy.Lobes) == 0 {
+		return t.Reflected(&t.at, path)
+	}
+	all, noisy := t.ReflectedInPool(&t.at, path, &t.pool)
+	t.out.Gloss.Highlight = t.out.Gloss.Highlight.Add(path.Throughput.Mul(noisy))
+	return all
+}
+
 // followGloss lets a path that has scattered go on from t.glossy by one ray.
 func (t tree) followGloss(path *trace.PathState) {
 	seed := path.Seed.With(trace.GlossStream)
@@ -141,7 +154,7 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	seed := path.Seed.With(trace.GlossStream)
 	g.Rays = max(g.Rays, float64(n))
 	for i := range n {
-		u := sampling.Sobol(t.place*uint32(n)+uint32(i), t.tile.With(uint64(path.Crossings)))
+		u := sampling.Sobol(t.pool.Index*uint32(n)+uint32(i), t.pool.Sequence.With(uint64(path.Crossings)))
 		drawn, ok := t.drawGloss(aimed, (float64(i)+seed.Float())/float64(n), u)
 		if !ok {
 			continue
@@ -178,9 +191,9 @@ func (t tree) drawGloss(aimed, lobe float64, u geom.Vec2) (drawn bsdf.Sample, ok
 func (t *Tracer) startPixel(c *trace.CameraSample) {
 	const side = 64
 	x, y := uint32(c.Pixel.X), uint32(c.Pixel.Y)
-	t.place, t.tile = 0, t.Scene.PixelSeed(int(x/side), int(y/side)).With(uint64(c.Index+c.Count))
+	t.pool.Index, t.pool.Sequence = 0, t.Scene.PixelSeed(int(x/side), int(y/side)).With(uint64(c.Index+c.Count))
 	for bit := range bits.Len(side - 1) {
-		t.place |= (x>>bit&1 | y>>bit&1<<1) << (2 * bit)
+		t.pool.Index |= (x>>bit&1 | y>>bit&1<<1) << (2 * bit)
 	}
 }
 
@@ -201,4 +214,5 @@ func (t *Tracer) traceGloss(g *Gloss) {
 		}
 	}
 	t.gloss, g.Mean, g.Nearness = t.gloss[:0], g.Light.Over(g.Albedo), geom.Square(roots)
+	g.MeanHighlight = g.Highlight.Over(g.Albedo)
 }

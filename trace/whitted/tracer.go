@@ -69,6 +69,7 @@ type Tracer struct {
 	Guide      Guide         // may be nil
 	Tally      *layers.Tally // of the camera's sample; may be nil
 	GlossRays  int           // for a pixel that shows only rough metal
+	Pools      bool          // neighbouring pixels will share their gloss
 	Walks      int           // for a pixel, through media
 	Neighbours Neighbours    // may be nil
 
@@ -86,8 +87,7 @@ type Tracer struct {
 	glossy   bsdf.BSDF // the lobes of at that need rays
 	gloss    []glossRay
 	allMatte bool
-	tile     sampling.Seed // of the pixel under way
-	place    uint32        // within the tile
+	pool     direct.Pool // of the pixel under way
 }
 
 // NewTracer returns a tracer of a scene.

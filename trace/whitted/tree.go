@@ -109,7 +109,7 @@ func (t tree) shade(path *trace.PathState) {
 	t.walkOn(path)
 	t.sortLobes(path)
 	if t.lit {
-		reflected := t.Reflected(at, path)
+		reflected := t.reflected(path)
 		t.add(path.Throughput.Mul(at.Emitted.Scale(1 - s.Sampled(path, at.Surface)).Add(reflected)))
 		if t.tallies(path) {
 			t.Tally.Glow(path, at.Surface, path.Throughput.Mul(at.Emitted))
