@@ -23,15 +23,19 @@ type Section struct {
 	Quality uint64 // fingerprint of the settings that placed the records
 	Records []Record
 
-	// Version is that of the file that the section was read from. Versions differ in
-	// how they make fingerprints and name surfaces. [Write] takes all for the current one.
+	// Version is that of the file that the section was read from, or the lowest that it needs. Version 1 differs in
+	// how it makes fingerprints and names surfaces, and is never written.
 	Version int
 }
 
 // The format is described in docs/animation.md.
 const (
-	magic   = "irradia cache\r\n\x1a"
-	version = 2
+	magic = "irradia cache\r\n\x1a"
+
+	// From these versions on, records may hold the direct light of skies, and of large emitters. The two have one layout.
+	VersionWithSkies, VersionWithEmitters = 2, 3
+
+	version = VersionWithEmitters
 
 	// MaxFileSize is the most bytes that [Read] accepts: twenty million records.
 	MaxFileSize = 8 << 30
@@ -68,14 +72,15 @@ var order = binary.LittleEndian
 
 // Write stores sections.
 func Write(w io.Writer, sections []Section) error {
-	size := binary.Size(fileHeader{}) + crc32.Size
+	size, needed := binary.Size(fileHeader{})+crc32.Size, VersionWithSkies
 	for _, s := range sections {
+		needed = max(needed, s.Version)
 		size += binary.Size(sectionHeader{}) + 8*recordNumbers*len(s.Records)
 	}
 	if uint64(size) > MaxFileSize {
 		return fmt.Errorf("the records take more than the %d GiB that a cache file holds; store fewer frames", MaxFileSize>>30)
 	}
-	header := fileHeader{[len(magic)]byte([]byte(magic)), version, uint32(len(sections)), uint64(size)}
+	header := fileHeader{[len(magic)]byte([]byte(magic)), uint32(needed), uint32(len(sections)), uint64(size)}
 	data, err := binary.Append(make([]byte, 0, size), order, header)
 	for i := 0; i < len(sections) && err == nil; i++ {
 		s := &sections[i]

@@ -50,7 +50,7 @@ func wantTotal(t *testing.T, what string, got, want []float64, tolerance float64
 func TestAGatheredSkyIsStillDirectLight(t *testing.T) {
 	for _, bounces := range []int{1, 2} {
 		scene, light := preTrace(t, daylit(bounces, "", sky), 0, good)
-		if !scene.GathersSky() {
+		if !scene.GathersLights() {
 			t.Fatal("the sky is sampled")
 		}
 		for _, p := range []trace.Pass{trace.PassDirect, trace.PassIndirect} {

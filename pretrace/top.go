@@ -40,7 +40,7 @@ func (p *Plan) gatherSite(w *Worker, s *Site, deep *deepLight) {
 	p.traceFan(w, s.Home, s, deep.records)
 	found := w.Fan.Integrate(&s.Record, w.Evaluate(&deep.Bounces, s.Home.bounces(), w.Terms), s.minReach, p.blackLevel)
 	s.Record.Light, s.scale = found.Light, found.Scale
-	if w.Scene.GathersSky() && !found.Light.Mean.IsBlack() {
+	if w.Scene.GathersLights() && !found.Light.Mean.IsBlack() {
 		s.Record.Sky = w.Fan.Mean(w.Evaluate(&deep.Bounces, 0, w.Terms)).Over(found.Light.Mean)
 	}
 	s.Deviation = max(found.Noise/geom.Pow(float64(s.table.Len()), 0.75), 1e-6)

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -102,16 +102,19 @@ func (r *run) checkCache() error {
 	return err
 }
 
-// predatesSkies reports whether a file to be read is of version 1, whose records hold no sky. It must then be sampled.
-func (c CacheFile) predatesSkies() bool {
-	return slices.ContainsFunc(c.sources(), func(path string) bool {
+// oldestVersion returns the lowest version of the files to be read. A light that its records do not hold must be sampled.
+func (c CacheFile) oldestVersion() int {
+	oldest := math.MaxInt
+	for _, path := range c.sources() {
 		file, err := os.Open(path)
 		if err != nil {
-			return false // loading it names the fault
+			continue // loading it names the fault
 		}
-		version, err := cache.Version(file)
-		return errors.Join(err, file.Close()) == nil && version == 1
-	})
+		if version, err := cache.Version(file); errors.Join(err, file.Close()) == nil {
+			oldest = min(oldest, version)
+		}
+	}
+	return oldest
 }
 
 func (r *run) loadCache() error {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"irradia/app/ledger"
+	"irradia/cache"
 	"irradia/pretrace/shot"
 	"irradia/scenes/source"
 	"irradia/scenes/world"
@@ -161,9 +162,10 @@ func (l *loader) build(ctx context.Context, s *snapshot) (*direct.Scene, error) 
 	}, previous)
 	var ahead sync.WaitGroup
 	ahead.Go(func() { scene.ReadTexturesAhead(ctx, j.filmBounds()) })
+	oldest := j.Cache.oldestVersion()
 	s.prepared = direct.NewScene(scene, direct.Options{
 		ByPower: j.Lighting.ByPower, Samples: j.Lighting.lightSamples(), ByPaths: method.Sampled(),
-		GatherSky: method == Cache && !j.Cache.predatesSkies(),
+		GatherSky: method == Cache && oldest >= cache.VersionWithSkies, GatherLarge: method == Cache && oldest >= cache.VersionWithEmitters,
 	})
 	s.prepared, s.err = l.focus(ctx, s.prepared)
 	ahead.Wait()

@@ -131,7 +131,7 @@ func (g *Gatherer) Behind(receivers []whitted.Receiver, deep *Bounces) (sum geom
 
 // Reach returns the bounces after which light can be gathered no further back. A gathered sky lies one ray beyond lamps.
 func Reach(scene *direct.Scene, bounces int) int {
-	if scene.GathersSky() {
+	if scene.GathersLights() {
 		bounces++
 	}
 	return min(bounces, maxBounces)

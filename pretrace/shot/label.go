@@ -43,7 +43,11 @@ func (f *frame) storedOrigin(h *fingerprint.Hasher) cache.Origin {
 
 func (f *frame) lightsPrint(h *fingerprint.Hasher) uint64 {
 	scene := f.Scene
-	return h.Of(scene.Lights, scene.Groups, scene.Atmosphere, f.causticsPrint(h.Stored)) // caustics may change wherever a ray goes
+	parts := []any{scene.Lights, scene.Groups, scene.Atmosphere, f.causticsPrint(h.Stored)} // caustics may change wherever a ray goes
+	if scene.GathersLarge() {
+		parts = append(parts, "large emitters")
+	}
+	return h.Of(parts...)
 }
 
 func (f *frame) causticsPrint(stored bool) uint64 {

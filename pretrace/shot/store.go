@@ -59,6 +59,9 @@ func (s *Shot) Save(w io.Writer) error {
 func (s *Shot) section(k *key) cache.Section {
 	section := k.label(s.options.Request)
 	section.Origin.Geometry = world.Stamped(section.Origin.Geometry, k.frames[0].Scene.Objects)
+	if k.frames[0].Scene.GathersLarge() {
+		section.Version = cache.VersionWithEmitters
+	}
 	places := map[uint32]uint32{}
 	for i, surface := range k.frames[0].Scene.World.Surfaces {
 		places[uint32(surface.ID)] = uint32(i)
@@ -89,7 +92,7 @@ func (s *Shot) storedFor(ctx context.Context, k *key) (records []cache.Record, s
 		2: sync.OnceValue(func() cache.Section { return k.label(s.options.Request) }),
 	}
 	wanted := func(section *cache.Section) cache.Section {
-		want := labels[section.Version]()
+		want := labels[min(section.Version, cache.VersionWithSkies)]()
 		if world.Fits(section.Origin.Geometry, want.Origin.Geometry, k.frames[0].Scene.Objects) {
 			want.Origin.Geometry = section.Origin.Geometry
 		}

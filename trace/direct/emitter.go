@@ -23,9 +23,10 @@ type emitter struct {
 
 // emitted tells how one surface's glow is sampled.
 type emitted struct {
-	share  float64
-	light  *Light
-	byFace []*Light // in place of light, for a mesh that has several
+	share    float64
+	gathered bool // that share is left to gather rays, as direct light
+	light    *Light
+	byFace   []*Light // in place of light, for a mesh that has several
 }
 
 func (s *Scene) noteEmitter(l *Light) {
@@ -35,7 +36,7 @@ func (s *Scene) noteEmitter(l *Light) {
 		return
 	}
 	e := &s.emitters[surface.Index]
-	e.light = l
+	e.light, s.samplesGlow = l, true
 	if l.emitter.faces != nil && e.byFace == nil {
 		e.byFace = make([]*Light, len(surface.Shape.(*shape.Mesh).Faces))
 	}
@@ -65,9 +66,10 @@ func (s *Scene) SampledShare(surface *world.Surface) float64 {
 }
 
 // Sampled returns the share of the glow at the end of a path's ray that was
-// sampled where the path scattered. It ends on a surface, or in the sky if that is nil.
+// sampled where the path scattered, or is counted apart. It ends on a surface, or in the sky if that is nil.
 func (s *Scene) Sampled(path *trace.PathState, surface *world.Surface) float64 {
 	switch {
+	case path.Scattered && s.gathers(surface):
 	case !path.Scattered || path.Bent && !s.focused() || path.Crossings > 0 && !s.Settings.Physical:
 		return 0
 	case surface == nil:
@@ -84,7 +86,7 @@ func (s *Scene) focused() bool {
 
 // MirrorsHideLights reports whether a gather ray sees no sampled light in a mirror, but only what a record there holds.
 func (s *Scene) MirrorsHideLights() bool {
-	return s.Settings.Physical && !s.PathsFindCaustics() && (s.emitters == nil || s.focused())
+	return s.Settings.Physical && !s.PathsFindCaustics() && (!s.samplesGlow || s.focused())
 }
 
 // MayShine reports whether a surface may glow so brightly, and so unevenly, that one point cannot stand for another.

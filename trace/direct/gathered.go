@@ -47,13 +47,13 @@ func (s *Scene) gatherRaysMatchShadowRays() bool {
 		})
 }
 
-// GathersSky reports whether some direct light is left to gather rays.
-func (s *Scene) GathersSky() bool { return len(s.gathered) > 0 }
+// GathersLights reports whether some direct light is left to gather rays.
+func (s *Scene) GathersLights() bool { return len(s.gathered) > 0 || s.GathersLarge() }
 
-// GatheredSkies returns the lights that are left to gather rays.
-func (s *Scene) GatheredSkies() []Light { return s.gathered }
+// GatheredLights returns the lights that are left to gather rays.
+func (s *Scene) GatheredLights() []Light { return slices.Concat(s.gathered, s.largeLights) }
 
-// GatheredSky returns their radiance for a path that meets nothing.
+// GatheredSky returns the radiance of the skies among them, for a path that meets nothing.
 func (s *Scene) GatheredSky(path *trace.PathState) (sum geom.RGB) {
 	for i := 0; i < len(s.gathered) && path.Scattered; i++ {
 		radiance, _ := s.gathered[i].lamp.Radiance(path.Ray)

@@ -14,13 +14,14 @@ import (
 // A gloss is the glossy part of the BSDF being lit, and what it reflects of the lamps that have a size.
 type gloss struct {
 	bsdf.BSDF
-	out    geom.Vec
-	alpha  float64  // of its sharpest lobe
-	mirror geom.Vec // where all its lobes are brightest; zero if they have no such direction
-	matte  float64  // about the albedo of the other lobes
-	sum    geom.RGB
-	noisy  geom.RGB      // the part of it that comes from random samples
-	drawn  []bsdf.Sample // all lamps share them; empty until one asks
+	out      geom.Vec
+	alpha    float64  // of its sharpest lobe
+	mirror   geom.Vec // where all its lobes are brightest; zero if they have no such direction
+	matte    float64  // about the albedo of the other lobes
+	sum      geom.RGB
+	noisy    geom.RGB // the part of it that comes from random samples
+	nearness float64
+	drawn    []bsdf.Sample // all lamps share them; empty until one asks
 }
 
 // take picks the glossy lobes of b, and reports whether there are any.
@@ -53,11 +54,12 @@ type Pool struct {
 	Index    uint32 // of the pixel under way
 }
 
-// ReflectedInPool is [Sampler.Reflected] for a pixel of a pool. It also returns the part of that light which is a noisy highlight.
-func (s *Sampler) ReflectedInPool(at *trace.Interaction, path *trace.PathState, pool *Pool) (all, noisy geom.RGB) {
-	s.pool, s.gloss.noisy = pool, geom.RGB{}
+// ReflectedInPool is [Sampler.Reflected] for a pixel of a pool. It also returns
+// the part of that light which is a noisy highlight, and 1/distance to the nearest lamp that makes one.
+func (s *Sampler) ReflectedInPool(at *trace.Interaction, path *trace.PathState, pool *Pool) (all, noisy geom.RGB, nearness float64) {
+	s.pool, s.gloss.noisy, s.gloss.nearness = pool, geom.RGB{}, 0
 	all, s.pool = s.Reflected(at, path), nil
-	return all, s.gloss.noisy
+	return all, s.gloss.noisy, s.gloss.nearness
 }
 
 // glossPoint returns the i-th point of the vertex's part of a sequence.
@@ -86,7 +88,7 @@ func (s *Sampler) highlight(l *Light, found *shade) {
 	}
 	samples := max(int(float64(s.spend(highlightSamples))*matters), 1)
 	if s.pool != nil {
-		samples = min(samples, pooledSamples)
+		samples = pooledSamples // a part of them would cover a part of the lamp, all over the tile
 	}
 	// In a penumbra a highlight may come from the hidden part of the lamp. That shows only if the highlight does.
 	hidden := !found.uniform && (found.unshadowed == 0 || float64(matters*ratio) > 0.125)
@@ -162,6 +164,9 @@ func (s *Sampler) drawGloss(n int) []bsdf.Sample {
 // meanHighlight returns the mean of n tries, of which met holds what the gloss reflects. Each has its own shadow if some may be hidden.
 func (s *Sampler) meanHighlight(l *Light, met []lights.Sample, n int, found *shade, hidden bool) geom.RGB {
 	met = slices.DeleteFunc(met, func(m lights.Sample) bool { return m.Weight.IsBlack() || s.receiver.Cosine(m.Dir) == 0 })
+	if len(met) > 0 {
+		s.gloss.nearness = max(s.gloss.nearness, 1/met[0].Dist)
+	}
 	var sum geom.RGB
 	if hidden {
 		for i, through := range s.shadows(l, met) {

@@ -112,7 +112,7 @@ func (s *Sampler) softShadow(l *Light, share float64) shade {
 	if ok {
 		return found
 	}
-	noise = float64(max(noise, found.noise) * math.Sqrt(float64(max(s.Count, 1))))
+	noise = max(noise, found.noise)
 	if l.Source != nil {
 		area := l.Source.Area
 		if stepped(area) {

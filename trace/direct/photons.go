@@ -88,8 +88,8 @@ func (s *Sampler) lightPhotons(p *Photons) {
 		}
 		if p.Coarse != nil && s.rival == nil {
 			// A search is slow, and shows no more than the grid where photons are a small part of the light.
-			const faint = 0.03
-			if coarse := p.Coarse.Density(s.Point, side).Scale(1 / math.Pi); s.once || coarse.Max() < faint*float64(max(s.Count, 1))*s.sum.Max() {
+			const faint = 0.015
+			if coarse := p.Coarse.Density(s.Point, side).Scale(1 / math.Pi); s.once || coarse.Max() < faint*math.Sqrt(float64(max(s.Count, 1)))*s.sum.Max() {
 				s.add(s.receiver.Normal, coarse, !s.once)
 				return
 			}

@@ -21,8 +21,9 @@ type Options struct {
 	ByPower bool // many lights are chosen by their power alone, not through the light tree
 	Samples int  // the most shadow rays to one light from one point; 0 for the default
 
-	ByPaths   bool // a path tracer finds the caustics of a physical scene
-	GatherSky bool // the smooth part of a sky may be left to gather rays
+	ByPaths     bool // a path tracer finds the caustics of a physical scene
+	GatherSky   bool // the smooth part of a sky may be left to gather rays
+	GatherLarge bool // so may the large emitters of a physical scene
 }
 
 // A Scene is a prepared scene whose lights are ready for rays too. It never changes.
@@ -30,13 +31,15 @@ type Scene struct {
 	*trace.Scene
 	options Options
 
-	lights    Set
-	shining   []scenes.Light
-	glowing   Set       // sampled emitters, whose light counts as indirect
-	emitters  []emitted // by surface; nil if none is sampled
-	crowdPeak float64   // 0 unless the emitters are a crowd
-	sky       *skyShares
-	gathered  []Light // the smooth parts of skies, which are not sampled
+	lights      Set
+	shining     []scenes.Light
+	glowing     Set       // sampled emitters, whose light counts as indirect
+	emitters    []emitted // by surface; nil if none is sampled
+	crowdPeak   float64   // 0 unless the emitters are a crowd
+	samplesGlow bool      // of any surface
+	sky         *skyShares
+	gathered    []Light // the smooth parts of skies, which are not sampled
+	largeLights []Light // nor are these emitters
 
 	// The lamps that rays can meet.
 	near, distant []*Light
@@ -62,12 +65,12 @@ func NewScene(scene *trace.Scene, options Options) *Scene {
 	switch {
 	case !s.Has(trace.Lighting):
 	case s.Settings.Physical:
-		all = append(all, s.findEmitters()...)
+		all = append(all, s.gatherLarge(s.findEmitters())...)
 	case (s.Radiosity != nil || s.HasPhysical()) && !s.Hazy(true): // their shadow rays would not see the haze that gather rays do
 		s.glowing = newSet(s.findEmitters())
 	}
 	s.lights, s.shining = newSet(all), scene.Lights
-	if s.Settings.Physical || s.GathersSky() {
+	if s.Settings.Physical || s.GathersLights() {
 		s.shining = nil
 		for i := range all {
 			s.shining = append(s.shining, all[i].Light)

@@ -101,7 +101,7 @@ const (
 func (r *Integrator) start(f *film.Film) {
 	r.film, r.passes = f, trace.PassesOf(f)
 	r.metered = slices.Contains(r.passes, trace.PassIlluminance)
-	if r.scene.GathersSky() && r.extraPasses() > 0 {
+	if r.scene.GathersLights() && r.extraPasses() > 0 {
 		r.sky, _ = r.Indirect.(SkyGatherer)
 	}
 	r.findMoments()

@@ -142,9 +142,9 @@ func (s *spread) deviation() float64 {
 
 // likeness falls from 1 to 0 as two lobes turn or move apart by a good part of their width.
 func likeness(a, b *whitted.Gloss) float64 {
-	offset := b.Point.Sub(a.Point)
-	parallax := (offset.Len2() - geom.Square(offset.Dot(a.Dir))) * geom.Square(max(a.Nearness, b.Nearness))
-	apart := a.Dir.Sub(b.Dir).Len2() + float64(parallax) + geom.Square(2*(a.Alpha-b.Alpha))
+	offset, turn, nearness := b.Point.Sub(a.Point), a.Dir.Sub(b.Dir), max(a.Nearness, b.Nearness)
+	parallax := offset.Len2() - geom.Square(offset.Dot(a.Dir))
+	apart := turn.Len2() + float64(parallax*nearness*nearness) + geom.Square(2*(a.Alpha-b.Alpha))
 	return max(0, 1-apart/geom.Square(0.7*min(a.Alpha, b.Alpha)))
 }
 

@@ -22,7 +22,7 @@ func isSpecular(e lpe.Event) bool {
 func (p *Plan) CheckCached(scene *direct.Scene) error {
 	a := p.automaton
 	// In these scenes, other light is found along with that of the lights, or theirs along with the rest.
-	mixed := scene.Settings.Physical || scene.Photons() != nil || scene.GathersSky()
+	mixed := scene.Settings.Physical || scene.Photons() != nil || scene.GathersLights()
 	for _, seen := range a.Reachable([]lpe.State{0}, isSpecular) {
 		for event := range lpe.Events {
 			if isSpecular(event) || event == lpe.Volume && !scene.TrackMedia {

@@ -23,7 +23,7 @@ type Landing struct {
 	From   geom.Vec // back towards the light
 	Power  float64  // as luminance
 	Length float64  // from the light; infinite for a distant one
-	Sky    float64  // the luminance of a sky that gather rays see for themselves; else 0
+	Sky    float64  // the luminance of a sky or an emitter that gather rays see for themselves; else 0
 	Shown  float64  // about the luminance of the surface, if that is not from sampled lights; else 0
 	Seen   bool     // from a place that matters to the picture
 
@@ -121,7 +121,7 @@ func sourcesOf(scene *direct.Scene) (all []*source) {
 			all = append(all, &source{Light: l})
 		}
 	}
-	for _, l := range scene.GatheredSkies() {
+	for _, l := range scene.GatheredLights() {
 		all = append(all, &source{Light: &l, gathered: true})
 	}
 	if scene.Atmosphere.Sky != nil || !scene.Sky(geom.Vec{Y: 1}).IsBlack() {

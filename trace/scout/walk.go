@@ -48,7 +48,7 @@ func (w *walker) follow(index uint32) (sent float64) {
 		l.Power *= w.Source.Gain(l.Length)
 	}
 	if w.gathered && !w.painted {
-		radiance, _ := w.Emitter.(lights.Lamp).Radiance(geom.Ray{Dir: l.From})
+		radiance, _ := w.Emitter.(lights.Lamp).Radiance(geom.Ray{Origin: l.Point, Dir: l.From})
 		l.Sky = radiance.Luminance()
 	}
 	l.Seen = w.sees(&l.Vertex, seed)

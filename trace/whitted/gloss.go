@@ -107,11 +107,14 @@ func blur(lobe *bsdf.Lobe, alpha float64, albedo geom.RGB, out geom.Vec) {
 
 // reflected returns the direct light that t.at sends back along a path, and notes the highlights that neighbours will share.
 func (t tree) reflected(path *trace.PathState) geom.RGB {
-	if !t.Pools || path.Scattered || len(t.glossy.Lobes) == 0 {
+	const sharp = 0.08 // alpha: such a highlight changes too fast from pixel to pixel
+	if !t.Pools || path.Scattered || len(t.glossy.Lobes) == 0 || t.glossy.Lobes[0].Roughness() < sharp {
 		return t.Reflected(&t.at, path)
 	}
-	all, noisy := t.ReflectedInPool(&t.at, path, &t.pool)
-	t.out.Gloss.Highlight = t.out.Gloss.Highlight.Add(path.Throughput.Mul(noisy))
+	all, noisy, nearness := t.ReflectedInPool(&t.at, path, &t.pool)
+	if g := &t.out.Gloss; !noisy.IsBlack() {
+		g.Highlight, g.Nearness = g.Highlight.Add(path.Throughput.Mul(noisy)), max(g.Nearness, nearness)
+	}
 	return all
 }
 
@@ -213,6 +216,6 @@ func (t *Tracer) traceGloss(g *Gloss) {
 			t.Tally.Indirect(ray.path.History, ray.weight.Mul(light))
 		}
 	}
-	t.gloss, g.Mean, g.Nearness = t.gloss[:0], g.Light.Over(g.Albedo), geom.Square(roots)
+	t.gloss, g.Mean, g.Nearness = t.gloss[:0], g.Light.Over(g.Albedo), max(g.Nearness, geom.Square(roots))
 	g.MeanHighlight = g.Highlight.Over(g.Albedo)
 }

@@ -111,6 +111,7 @@ func (t tree) shade(path *trace.PathState) {
 	if t.lit {
 		reflected := t.reflected(path)
 		t.add(path.Throughput.Mul(at.Emitted.Scale(1 - s.Sampled(path, at.Surface)).Add(reflected)))
+		t.out.Sky = t.out.Sky.Add(path.Throughput.Mul(s.GatheredGlow(path, at.Surface, at.Emitted)))
 		if t.tallies(path) {
 			t.Tally.Glow(path, at.Surface, path.Throughput.Mul(at.Emitted))
 			t.Tally.Reflected(path, at, path.Throughput.Mul(reflected))

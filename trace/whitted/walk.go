@@ -51,7 +51,7 @@ func (t *Tracer) spent(path *trace.PathState) bool { return int(path.Walk.Steps)
 
 // goesOn reports whether a ray must leave the vertex that light reaches by so many bounces.
 func (t *Tracer) goesOn(bounces int) bool {
-	return bounces < t.Scene.Bounces() || t.Scene.Settings.Physical || t.Scene.GathersSky()
+	return bounces < t.Scene.Bounces() || t.Scene.Settings.Physical || t.Scene.GathersLights()
 }
 
 // lightVertex returns the light of the lights that a vertex sends to the path's start. Rays leave it with the chance in its rival.
