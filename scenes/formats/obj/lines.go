@@ -5,32 +5,80 @@ package obj
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
+	"irradia/internal/plumbing/parallel"
 	"irradia/internal/plumbing/text"
 	"irradia/scenes/model"
 )
 
 const maxLine = 64 << 20 // bytes
 
-// A statement is a keyword and the rest of its line. Its bytes last until the next one is read.
+// A statement is a keyword and the rest of its line. Its bytes last only while it is dealt with.
 type statement struct {
 	keyword []byte // in lower case
 	rest    []byte
 	words   [][]byte // of the rest, up to a comment
 	unended bool     // the file ends in its line
+	line    int      // its number
+
+	// What parse has made of the words:
+	values  [6]float64
+	indices [][3]int // of a face's corners, as the file has them; 0 where one has none
+	err     error
 }
 
-// eachStatement joins the lines that end in a backslash, and adds the line's number to errors.
-func eachStatement(r io.Reader, do func(*statement) error) error {
-	var s statement
+// A round is the statements that are parsed side by side, and then taken in order.
+type round struct {
+	text       []byte
+	statements []statement // rest is the whole line, until that is split
+}
+
+const roundLines, roundBytes = 1 << 12, 1 << 20
+
+func (r *round) add(line []byte, number int, unended bool) {
+	r.text, r.statements = append(r.text, line...), slices.Grow(r.statements, 1)[:len(r.statements)+1]
+	s := &r.statements[len(r.statements)-1] // it keeps the slices that it had in the round before
+	s.rest, s.line, s.unended, s.err = r.text[len(r.text)-len(line):], number, unended, nil
+}
+
+func (r *round) finish(parse, do func(*statement) error) error {
+	// Only a cancelled context makes an error.
+	_ = parallel.Chunks(context.Background(), 0, len(r.statements), 128, func(_, low, high int) {
+		for i := low; i < high; i++ {
+			s := &r.statements[i]
+			if s.split(s.rest); parse != nil {
+				s.err = parse(s)
+			}
+		}
+	})
+	for i := range r.statements {
+		s := &r.statements[i]
+		if s.err == nil {
+			s.err = do(s)
+		}
+		if s.err != nil {
+			return fmt.Errorf("line %d: %w", s.line, s.err)
+		}
+	}
+	r.text, r.statements = r.text[:0], r.statements[:0]
+	return nil
+}
+
+// eachStatement calls parse, unless it is nil, on all cores, and then do in the order of the file.
+// It joins the lines that end in a backslash, and adds the line's number to errors.
+func eachStatement(r io.Reader, parse, do func(*statement) error) error {
+	var next round
+	var unended bool
 	lines := bufio.NewScanner(text.Reader(r))
 	lines.Split(func(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		advance, line, err = model.ScanLines(data, atEOF)
-		s.unended = advance == len(line)
+		unended = advance == len(line)
 		return advance, line, err
 	})
 	lines.Buffer(make([]byte, 1<<16), maxLine)
@@ -50,10 +98,15 @@ func eachStatement(r io.Reader, do func(*statement) error) error {
 		if len(line) == 0 {
 			continue
 		}
-		s.split(line)
-		if err := do(&s); err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+		if next.add(line, number, unended); len(next.statements) < roundLines && len(next.text) < roundBytes {
+			continue
 		}
+		if err := next.finish(parse, do); err != nil {
+			return err
+		}
+	}
+	if err := next.finish(parse, do); err != nil {
+		return err
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("a line is longer than %d bytes", maxLine)

@@ -54,7 +54,7 @@ func (r *reader) library(name string) error {
 	}
 	r.read[name] = true
 	var d *definition
-	err = eachStatement(bytes.NewReader(data), func(s *statement) error {
+	err = eachStatement(bytes.NewReader(data), nil, func(s *statement) error {
 		if string(s.keyword) == "newmtl" {
 			d = &definition{library: name, name: string(s.rest), values: map[string]geom.RGB{}, textures: map[string]texture{}}
 			r.definitions[d.name] = d

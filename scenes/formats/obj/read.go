@@ -62,7 +62,7 @@ func ReadShape(source *model.Source) (*model.Model, error) {
 func (r *reader) model() (*model.Model, error) {
 	r.definitions, r.materials, r.read = map[string]*definition{}, map[use]*model.Material{}, map[string]bool{}
 	r.batches, r.style.mesh = map[style]*batch{}, r.source.Name
-	if err := eachStatement(r.source, r.statement); err != nil {
+	if err := eachStatement(r.source, parseGeometry, r.statement); err != nil {
 		return nil, err
 	}
 	if len(r.points) == 0 {
@@ -76,16 +76,54 @@ func (r *reader) model() (*model.Model, error) {
 
 func (r *reader) noteLines() { r.source.Notes.Add("left out: points and lines, which have no surface") }
 
-func (r *reader) statement(s *statement) (err error) {
-	var v [3]float64
+// parseGeometry does what needs no earlier statement.
+func parseGeometry(s *statement) error {
+	s.values = [6]float64{}
 	switch string(s.keyword) {
 	case "v":
-		return r.vertex(s)
+		return s.numbers(s.values[:], 3)
 	case "vt":
-		err = s.numbers(v[:2], 1)
+		return s.numbers(s.values[:2], 1)
+	case "vn":
+		return s.numbers(s.values[:3], 3)
+	case "f":
+		return s.parseFace()
+	}
+	return nil
+}
+
+func (s *statement) parseFace() (err error) {
+	switch s.indices = s.indices[:0]; {
+	case len(s.words) > model.MaxCorners:
+		return fmt.Errorf("got a face of %d corners, want at most %d", len(s.words), model.MaxCorners)
+	case len(s.words) < 3 && s.unended:
+		return s.short("got a face of %d corners", len(s.words))
+	case len(s.words) < 3:
+		return nil
+	}
+	for _, word := range s.words {
+		var indices [3]int
+		for i := 0; i == 0 || i < len(indices) && len(word) > 0; i++ {
+			var text []byte
+			if text, word, _ = bytes.Cut(word, []byte{'/'}); i > 0 && len(text) == 0 {
+				continue
+			}
+			if indices[i], err = strconv.Atoi(string(text)); err != nil {
+				return fmt.Errorf("got %.40q, want an index", text)
+			}
+		}
+		s.indices = append(s.indices, indices)
+	}
+	return nil
+}
+
+func (r *reader) statement(s *statement) error {
+	switch v := &s.values; string(s.keyword) {
+	case "v":
+		r.vertex(s)
+	case "vt":
 		r.uvs = append(r.uvs, [2]float32{float32(v[0]), float32(v[1])})
 	case "vn":
-		err = s.numbers(v[:], 3)
 		r.normals = append(r.normals, model.Narrow(geom.V(v[0], v[1], v[2])))
 	case "f":
 		return r.face(s)
@@ -100,7 +138,7 @@ func (r *reader) statement(s *statement) (err error) {
 			return r.arrange(s)
 		}
 	}
-	return err
+	return nil
 }
 
 // arrange takes the statements that a scene overrules.
@@ -117,33 +155,27 @@ func (r *reader) arrange(s *statement) error {
 	return nil
 }
 
-func (r *reader) vertex(s *statement) error {
-	var v [6]float64
-	err := s.numbers(v[:], 3)
+func (r *reader) vertex(s *statement) {
+	v := &s.values
 	if len(s.words) >= len(v) {
 		r.colors = append(r.colors, make([][4]float32, len(r.points)-len(r.colors))...)
 		r.colors = append(r.colors, [4]float32{float32(v[3]), float32(v[4]), float32(v[5]), 1})
 	}
 	r.points = append(r.points, geom.V(v[0], v[1], v[2]))
-	return err
 }
 
-func (r *reader) corner(word []byte) (corner, error) {
+func (r *reader) corner(indices [3]int) (corner, error) {
 	c := corner{-1, -1, -1 - r.group}
 	for i, count := range [...]int{len(r.points), len(r.uvs), len(r.normals)} {
-		var text []byte
-		if text, word, _ = bytes.Cut(word, []byte{'/'}); i > 0 && (len(text) == 0 || string(text) == "0") {
+		index := indices[i]
+		if i > 0 && index == 0 {
 			continue
-		}
-		index, err := strconv.Atoi(string(text))
-		if err != nil {
-			return c, fmt.Errorf("got %.40q, want an index", text)
 		}
 		if index < 0 {
 			index += count + 1
 		}
 		if index < 1 || index > count {
-			return c, fmt.Errorf("the index %s is out of range, since there are %d %s so far", text, count, [...]string{"vertices", "texture coordinates", "normals"}[i])
+			return c, fmt.Errorf("the index %d is out of range, since there are %d %s so far", indices[i], count, [...]string{"vertices", "texture coordinates", "normals"}[i])
 		}
 		c[i] = int32(index - 1)
 	}
@@ -151,17 +183,11 @@ func (r *reader) corner(word []byte) (corner, error) {
 }
 
 func (r *reader) face(s *statement) error {
-	switch {
-	case len(s.words) > model.MaxCorners:
-		return fmt.Errorf("got a face of %d corners, want at most %d", len(s.words), model.MaxCorners)
-	case len(s.words) < 3 && s.unended:
-		return s.short("got a face of %d corners", len(s.words))
-	case len(s.words) < 3:
+	if len(s.indices) == 0 {
 		r.noteLines()
-		return nil
 	}
-	for i, word := range s.words {
-		c, err := r.corner(word)
+	for i, indices := range s.indices {
+		c, err := r.corner(indices)
 		if err != nil {
 			return err
 		}
