@@ -44,15 +44,17 @@ type sample struct {
 // bestCut tries evenly spaced cuts of every key (Wald, On Fast Construction of
 // SAH-based Bounding Volume Hierarchies, 2007).
 func bestCut(primitives []primitive, girth float32) cut {
-	var room [3 * fewestSamples]sample
 	var chosen []sample
 	stride := len(primitives)/min(max(len(primitives)/thinning, fewestSamples), mostSamples) | 1
-	if len(primitives) <= 4*grain {
-		chosen = appendSamples(room[:0], primitives, 0, stride, girth)
-	} else {
+	switch { // samples stay on the stack where they can, in no more room than is quickly cleared
+	case len(primitives) <= thinning*fewestSamples:
+		chosen = appendSamples(make([]sample, 0, 4*fewestSamples), primitives, 0, stride, girth)
+	case len(primitives) <= 4*grain:
+		chosen = appendSamples(make([]sample, 0, 8*grain/thinning), primitives, 0, stride, girth)
+	default:
 		lists := make([][]sample, grains(len(primitives)))
 		inGrains(len(primitives), func(i, low, high int) {
-			lists[i] = appendSamples(nil, primitives[low:high], (stride-low%stride)%stride, stride, girth)
+			lists[i] = appendSamples(make([]sample, 0, grain/stride+1), primitives[low:high], (stride-low%stride)%stride, stride, girth)
 		})
 		chosen = slices.Concat(lists...)
 	}

@@ -89,9 +89,10 @@ func newCarrier() *object {
 }
 
 func (o *object) clone() *object {
-	c := *o
+	c := spareObjects.Get().(*object)
+	*c = *o
 	c.probes, c.questions = nil, 0
-	return &c
+	return c
 }
 
 // ownExtras gives o extras that it shares with no other object.
