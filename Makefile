@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 GOLANGCI ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
 
-.PHONY: build demo install test test-race test-farm test-cpus bench bench-stills bench-rays bench-samples lint lint-pages dist clean
+.PHONY: build demo install test test-race test-farm test-cpus bench bench-stills bench-rays bench-paths bench-threads bench-copies bench-samples lint lint-pages dist clean
 
 build:
 	go build -trimpath -o bin/irradia ./cmd/irradia
@@ -32,21 +32,35 @@ test-farm:
 test-cpus:
 	IRRADIA_TEST_OTHER_CPUS=1 go test -count=1 -timeout 30m -run TestOtherCPUs ./cmd/irradia
 
-# Prints irradia's speed beside its peers', which must be installed. With BENCH, it runs only the stills.
-bench: bench-stills $(if $(BENCH),,bench-rays bench-samples)
+# Prints irradia's speed beside its peers', and names those that are not installed. With BENCH, it runs only the stills.
+bench: bench-stills $(if $(BENCH),,bench-rays bench-paths bench-threads bench-copies bench-samples)
+	@echo "Rooms beside a denoised path tracer: skipped, since neither they nor Mitsuba come with irradia"
+
+WITH_POVRAY = $(if $(shell command -v povray),,@echo "$@: skipped, since povray is not installed"; exit;)
 
 # Beside POV-Ray. BENCH takes flags and scenes: make bench BENCH='-size 1920x1080 box'
 bench-stills: build
-	go run ./bench/stills $(BENCH)
+	$(WITH_POVRAY) go run ./bench/stills $(BENCH)
 
-# Beside Embree. RAYS takes scenes.
+# Beside Debian's Embree 3, and an Embree 4 in the folder EMBREE4. RAYS takes scenes.
+EMBREE4 ?= $(CONDA_PREFIX)
 bench-rays:
-	go run -tags embree ./bench/embree $(RAYS)
+	go run $(if $(wildcard /usr/include/embree3),-tags embree) ./bench/embree $(RAYS)
+ifneq ($(wildcard $(EMBREE4)/include/embree4),)
+	CGO_CFLAGS="-O2 -I$(EMBREE4)/include" CGO_LDFLAGS="-L$(EMBREE4)/lib -Wl,-rpath,$(EMBREE4)/lib" \
+		go run -tags embree,embree4 ./bench/embree $(RAYS)
+else
+	@echo "Rays beside Embree 4: skipped, since EMBREE4 names no folder that holds it"
+endif
+
+# Paths beside Cycles, two threads beside one, and a million copies beside POV-Ray.
+bench-paths bench-threads bench-copies: bench-%: build
+	bench/ratios/$*.py bin/irradia
 
 # Beside POV-Ray on its sample scenes, whose times are kept for the next run. SAMPLES takes the starts of their paths.
 bench-samples: build
 	mkdir -p out/bench
-	bench/samples/times.py bin/irradia --times out/bench/povray.tsv $(SAMPLES)
+	$(WITH_POVRAY) bench/samples/times.py bin/irradia --times out/bench/povray.tsv $(SAMPLES)
 
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"

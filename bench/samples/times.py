@@ -14,6 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+BENCHMARK = "advanced/benchmark/benchmark.pov"  # POV-Ray's own, which is timed besides the listed scenes
+
 
 def cpu_seconds(command: list[str], scene: Path, size: str) -> float:
     width, height = size.split("x")
@@ -40,7 +42,7 @@ def main() -> int:
 
     args.times.touch()
     kept = {(name, size): float(seconds) for name, size, seconds in map(str.split, args.times.read_text().splitlines())}
-    names = [line.split()[0] for line in args.list.read_text().splitlines()]
+    names = [line.split()[0] for line in args.list.read_text().splitlines()] + [BENCHMARK]
     ratios: dict[str, float] = {}
     for name in (name for name in names if name.startswith(tuple(args.prefixes) or "")):
         scene = args.root / name
