@@ -32,34 +32,10 @@ func (c *Caster) Transmittance(from *Vertex, dir geom.Vec, dist float64, q *Shad
 		return geom.Grey(1)
 	}
 	segment, inside, sight := from.ShadowSegment(dir, dist), c.insideToward(from, dir, q.Inside), world.Veiled
-	if !c.enclosed(inside) {
+	// From within glass or a cloud the way out is most likely through its surface.
+	if len(inside) <= len(c.Scene.view.inside) {
 		sight = c.Sight(segment.Ray, segment.TMax)
 	}
-	return c.passAlong(&segment, inside, sight, q)
-}
-
-// ShadowSegment returns the shadow ray to a light that lies dist along the unit direction dir.
-func (v *Vertex) ShadowSegment(dir geom.Vec, dist float64) world.Segment {
-	// A light may lie right on a surface.
-	return world.Segment{Ray: geom.Ray{Origin: v.Lifted(dir), Dir: dir}, TMax: float64(dist*(1-0x1p-20)) - 2*v.Margin}
-}
-
-// TransmittanceAfter is [Caster.Transmittance] for a [Vertex.ShadowSegment] whose sight [Caster.SightAll] has found.
-func (c *Caster) TransmittanceAfter(sight world.Sight, from *Vertex, segment *world.Segment, q *ShadowQuery) geom.RGB {
-	if !c.Scene.Has(Shadows) {
-		return geom.Grey(1)
-	}
-	inside := c.insideToward(from, segment.Dir, q.Inside)
-	if c.enclosed(inside) {
-		sight = world.Veiled
-	}
-	return c.passAlong(segment, inside, sight, q)
-}
-
-// enclosed reports whether a ray starts within glass or a cloud. Its way out is then most likely through that surface.
-func (c *Caster) enclosed(inside MediumStack) bool { return len(inside) > len(c.Scene.view.inside) }
-
-func (c *Caster) passAlong(segment *world.Segment, inside MediumStack, sight world.Sight, q *ShadowQuery) geom.RGB {
 	switch {
 	case sight == world.Blocked:
 		return geom.RGB{}
@@ -67,6 +43,12 @@ func (c *Caster) passAlong(segment *world.Segment, inside MediumStack, sight wor
 		return inside.Absorbed(segment.TMax)
 	}
 	return c.filterAlong(segment.Ray, segment.TMax, inside, sight == world.Veiled, q)
+}
+
+// ShadowSegment returns the shadow ray to a light that lies dist along the unit direction dir.
+func (v *Vertex) ShadowSegment(dir geom.Vec, dist float64) world.Segment {
+	// A light may lie right on a surface.
+	return world.Segment{Ray: geom.Ray{Origin: v.Lifted(dir), Dir: dir}, TMax: float64(dist*(1-0x1p-20)) - 2*v.Margin}
 }
 
 // insideToward returns the solids around a shadow ray that leaves a vertex along dir. One that

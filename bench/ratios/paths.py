@@ -34,7 +34,7 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     need("blender", "Paths beside Cycles")
     print(f"{'scene':12} {'error':>7} {'CPU s':>7} {'Cycles':>7} {'CPU s':>7} {'mean over its':>14} {'speed at equal error':>21}")
-    for scene in map(Path.resolve, args.scenes):
+    for scene in (path.resolve() for path in args.scenes):
         with tempfile.TemporaryDirectory() as folder:
             work, render = Path(folder), [args.irradia, "render", str(scene), "--size", args.size]
             run(folder, [*render, "-o", "smooth.pfm"])

@@ -40,7 +40,7 @@ def main() -> None:
             ways = [[render(1)], [render(2)], [render(1), render(1, "b.png")]]
             rounds = [[run(folder, *way).wall for way in ways] for _ in range(args.rounds)]
             if rounds:
-                one, two, apart = map(min, zip(*rounds))
+                one, two, apart = (min(times[way] for times in rounds) for way in range(len(ways)))
                 print(f"{scene.name}: two threads are {one / two:.2f} times as fast as one; two processes reach {2 * one / apart:.2f}")
             if not shutil.which("perf"):
                 print(f"{scene.name}: the serial share is skipped, since perf is not installed")

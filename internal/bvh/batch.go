@@ -22,6 +22,8 @@ type Batch struct {
 }
 
 // A turn is a ray's place in a queue.
+//
+//nolint:unused // assembly uses all its fields
 type turn struct {
 	next    ref
 	walk    uint32  // in bytes from the first
@@ -30,6 +32,8 @@ type turn struct {
 
 // A walk is a query, and what a lone ray keeps in registers and locals. Its addresses are written
 // by assembly, unseen by the garbage collector, and hold only while the tree is searched.
+//
+//nolint:unused // assembly uses all its fields
 type walk struct {
 	tree     uintptr    // the one that is searched, or an instance's
 	head     uintptr    // above the last ref on the stack
