@@ -8,6 +8,14 @@ import (
 	"irradia/trace/whitted"
 )
 
+// meter completes what a ray of the camera has seen, if a pass wants the illuminance.
+func (w *worker) meter(seen *whitted.Sample, c *trace.CameraSample) *whitted.Sample {
+	if w.metered {
+		seen.Irradiance = w.irradiance(c)
+	}
+	return seen
+}
+
 // irradiance returns all light on the surface that a ray of the camera meters, whatever that is made of.
 func (w *worker) irradiance(c *trace.CameraSample) geom.RGB {
 	at, distance, ok := w.tracer.Metered(c)

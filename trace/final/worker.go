@@ -124,7 +124,7 @@ func (w *worker) firstSamples(left, right, y int) {
 		first := w.grid.at(x, y)
 		w.place = c.Pixel
 		w.enter(c)
-		w.keep(first, w.still.CameraAfter(c, &w.seen, i), c)
+		w.keep(first, w.meter(w.still.CameraAfter(c, &w.seen, i), c), c)
 		w.extra, first.mixed = true, false
 		if w.blurs {
 			first.dull = w.recalls && w.isDull(first, *c)
@@ -170,11 +170,7 @@ func (w *worker) finish(x, y int) {
 func (w *worker) look(c trace.CameraSample) *whitted.Sample {
 	w.place = c.Pixel
 	w.enter(&c)
-	seen := w.tracer.Camera(&c)
-	if w.metered {
-		seen.Irradiance = w.irradiance(&c)
-	}
-	return seen
+	return w.meter(w.tracer.Camera(&c), &c)
 }
 
 // trace follows a ray of the camera, ready to be compared with others.
