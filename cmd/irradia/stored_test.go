@@ -119,6 +119,29 @@ func TestAnOldCacheStillGetsItsSky(t *testing.T) {
 	}
 }
 
+// Records of version 2 lack the light of a large emitter, which those of version 3 hold.
+func TestCachesWithAndWithoutAGlowingCeiling(t *testing.T) {
+	folder := storedFolder(t)
+	for _, version := range []int{2, 3} {
+		said, picture := renderStored(folder, "ceiling.xml --size 4x4 --cache ceiling%d.irc", version)
+		if picture == nil || unused.MatchString(said) {
+			t.Fatalf("version %d:\n%s", version, said)
+		}
+		written, err := os.ReadFile(filepath.Join(folder, "out.exr"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		image, err := imageio.Decode(written)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A square at a height of half its side has a form factor of 0.554.
+		if color, _ := image.At(2, 2); math.Abs(color.G/(0.5*0.554)-1) > 0.05 {
+			t.Errorf("version %d: the floor shows %.3f", version, color.G)
+		}
+	}
+}
+
 // The two command lines differ on a cut that ends flush, and so may share their files only where there is none.
 func TestStoredFilesKnowHowFlushCutsWereMade(t *testing.T) {
 	const scene = `#version 3.7; global_settings { assumed_gamma 1 radiosity { recursion_limit 1 } photons { count 500 %s "a.ph" } }

@@ -43,17 +43,18 @@ func TestLightsMeasuredFromPOVRay(t *testing.T) {
 // screen hides x < 0 at half the height of a light, so a point x sees what of it lies beyond -x.
 const screen = "box { <-50,1,-50>, <0,1.00001,50> }"
 
+// panelStrip is the form factor of the rectangle from (0, -½) to (a, ½), two units up.
+func panelStrip(a float64) float64 {
+	x, y := a/2, 0.25
+	return (x/math.Hypot(1, x)*math.Atan(y/math.Hypot(1, x)) + y/math.Hypot(1, y)*math.Atan(x/math.Hypot(1, y))) / math.Pi
+}
+
 func TestPenumbraOfAPanel(t *testing.T) {
-	// The form factor of the rectangle from (0, -½) to (a, ½), two units up.
-	strip := func(a float64) float64 {
-		x, y := a/2, 0.25
-		return (x/math.Hypot(1, x)*math.Atan(y/math.Hypot(1, x)) + y/math.Hypot(1, y)*math.Atan(x/math.Hypot(1, y))) / math.Pi
-	}
 	xs, got, _ := acrossFloor(t, "lamp { rectangle 2*y, 2*x, z power 2*pi }"+screen, 400)
 	squares, count := 0.0, 0.0
 	for i, x := range xs {
-		open := strip(1-x) - strip(-1-x)
-		want := strip(1-x) - strip(geom.Clamp(-x, -1, 1)-x)
+		open := panelStrip(1-x) - panelStrip(-1-x)
+		want := panelStrip(1-x) - panelStrip(geom.Clamp(-x, -1, 1)-x)
 		if math.Abs(x) < 1 {
 			squares, count = squares+geom.Square((got[i]-want)/open), count+1
 		} else if math.Abs(got[i]-want) > 1e-5*open {

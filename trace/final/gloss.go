@@ -22,17 +22,17 @@ const defaultGlossRays = 16
 // A glossPool is the glossy light of some samples whose lobes look at the same things, with each one's albedo divided out.
 type glossPool struct {
 	sum, highlight geom.RGB
-	rays           float64
+	samples        float64
 	around         spread // of the luminance of all near samples of the surface, alike or not
 }
 
 func (p *glossPool) add(other *glossPool, weight float64) {
-	p.sum, p.highlight, p.rays = p.sum.AddScaled(other.sum, weight), p.highlight.AddScaled(other.highlight, weight), p.rays+float64(other.rays*weight)
+	p.sum, p.highlight, p.samples = p.sum.AddScaled(other.sum, weight), p.highlight.AddScaled(other.highlight, weight), p.samples+float64(other.samples*weight)
 }
 
+// addSample takes no account of rays: pixels that reflect something bright have more, and would spread their light.
 func (p *glossPool) addSample(g *whitted.Gloss, weight float64) {
-	weight = float64(weight * g.Rays)
-	p.sum, p.highlight, p.rays = p.sum.AddScaled(g.Mean, weight), p.highlight.AddScaled(g.MeanHighlight, weight), p.rays+weight
+	p.sum, p.highlight, p.samples = p.sum.AddScaled(g.Mean, weight), p.highlight.AddScaled(g.MeanHighlight, weight), p.samples+weight
 }
 
 // poolGloss fills the pools of a run of first samples.
@@ -103,11 +103,11 @@ func (w *worker) shareGloss(x, y int, s *sample) {
 	if w.extra { // it is not in the grid
 		all.addSample(own, 1)
 	}
-	noise := all.around.deviation() * own.Albedo.Max() * math.Sqrt(own.Rays/all.rays)
-	scale := own.Albedo.Scale(1 / all.rays)
+	noise := all.around.deviation() * own.Albedo.Max() * math.Sqrt(1/all.samples)
+	scale := own.Albedo.Scale(1 / all.samples)
 	highlight := all.highlight.Mul(scale)
 	s.lonely = (own.Share > strong || highlight.Max() > strong*s.color.Max()) &&
-		(glints || all.rays < few*own.Rays && (all.around.count < few || noise > visible*(s.color.Max()+dark)))
+		(glints || all.samples < few && (all.around.count < few || noise > visible*(s.color.Max()+dark)))
 	w.shift(s, highlight.Sub(own.Highlight), all.sum.Mul(scale).Sub(own.Light))
 }
 
@@ -145,7 +145,7 @@ func likeness(a, b *whitted.Gloss) float64 {
 	offset, turn, nearness := b.Point.Sub(a.Point), a.Dir.Sub(b.Dir), max(a.Nearness, b.Nearness)
 	parallax := offset.Len2() - geom.Square(offset.Dot(a.Dir))
 	apart := turn.Len2() + float64(parallax*nearness*nearness) + geom.Square(2*(a.Alpha-b.Alpha))
-	return max(0, 1-apart/geom.Square(0.7*min(a.Alpha, b.Alpha)))
+	return max(0, 1-apart/geom.Square(0.5*min(a.Alpha, b.Alpha)))
 }
 
 // withSharedGloss returns a first sample, or a copy of it, with its gloss shared.

@@ -149,8 +149,8 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	g.Share = max(g.Share, share)
 	if t.Guide != nil && t.glossy.Lobes[0].Flags&bsdf.Reflection != 0 && len(t.glossy.Lobes) == 1 {
 		gain, rare := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
-		aimed = 0.6 * rare / (rare + 0.5)
-		contrast = geom.Lerp(0.2, 1, gain/(gain+1)) // an even light needs few rays
+		aimed = 0.8 * rare / (rare + 0.8)
+		contrast = geom.Clamp(float64(math.Sqrt(gain)/2), 0.2, 2) // an even light needs few rays
 	}
 	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*contrast*math.Sqrt(share)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)

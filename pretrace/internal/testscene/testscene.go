@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"irradia/scenes/pov"
+	"irradia/scenes/source"
 	"irradia/trace"
 	"irradia/trace/direct"
 	"irradia/trace/final"
@@ -43,7 +46,7 @@ func Check(tb testing.TB, err error) {
 }
 
 // Scenes returns the frames of a scene whose text may use frame_number. Each is built once.
-func Scenes(source string) func(ctx context.Context, frame int) (*direct.Scene, error) {
+func Scenes(text string) func(ctx context.Context, frame int) (*direct.Scene, error) {
 	var reader pov.Reader
 	scenes := map[int]*direct.Scene{}
 	return func(ctx context.Context, frame int) (*direct.Scene, error) {
@@ -51,7 +54,7 @@ func Scenes(source string) func(ctx context.Context, frame int) (*direct.Scene, 
 			return scene, nil
 		}
 		scene, _, err := reader.Read(ctx, "test.pov", pov.Options{
-			Source: []byte("#version 3.7; global_settings { assumed_gamma 1 } #default { pigment { rgb 0.7 } finish { diffuse 1 } }\n" + source),
+			Source: []byte("#version 3.7; global_settings { assumed_gamma 1 } #default { pigment { rgb 0.7 } finish { diffuse 1 } }\n" + text),
 			Width:  Width, Height: Height, Animation: pov.Animation{On: true, Frame: frame},
 		})
 		if err != nil {
@@ -98,4 +101,14 @@ func Difference(got, want []float64) float64 {
 		sum += float64(off * off)
 	}
 	return math.Sqrt(sum / float64(len(got)))
+}
+
+// Mitsuba prepares the elements of a scene in Mitsuba's XML.
+func Mitsuba(tb testing.TB, elements string, options direct.Options) *direct.Scene {
+	tb.Helper()
+	input := source.Input{Path: filepath.Join(tb.TempDir(), "test.xml")}
+	Check(tb, os.WriteFile(input.Path, []byte(`<scene version="3.0.0">`+elements+"</scene>"), 0o600))
+	read, err := input.Open().Read(tb.Context(), source.Request{Width: Width, Height: Height})
+	Check(tb, err)
+	return direct.NewScene(trace.NewScene(read.Scene, trace.Options{Width: Width, Height: Height, Radiosity: read.Scene.Settings.Radiosity}, nil), options)
 }
