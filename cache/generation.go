@@ -24,11 +24,6 @@ func (g *Generation) Refreeze(records []Record) *Generation {
 	return &Generation{Records: records, index: g.index.updated(records)}
 }
 
-// Relit returns a generation of records that differ from g's in light alone.
-func (g *Generation) Relit(records []Record) *Generation {
-	return &Generation{Records: records, index: g.index}
-}
-
 // A share is a record's part in an interpolation.
 type share struct {
 	record *Record

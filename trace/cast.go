@@ -15,31 +15,18 @@ func (c *Counts) Add(other Counts) {
 	c.ShadowRays += other.ShadowRays
 }
 
-// An Observer is told of the first length of each ray, as far as it mattered.
-type Observer interface {
-	Observe(ray geom.Ray, length float64)
-}
-
 // A Caster casts and counts the rays of one goroutine.
 type Caster struct {
 	Scene *Scene
 	Counts
 
-	time     float64 // of the rays; 0 unless surfaces move
-	observer Observer
-	shadow   shadowScratch
+	time   float64 // of the rays; 0 unless surfaces move
+	shadow shadowScratch
 }
 
 // NewCaster returns a caster of s.
 func (s *Scene) NewCaster() *Caster {
 	return &Caster{Scene: s, shadow: shadowScratch{shader: Shader{scene: s}}}
-}
-
-// Observed runs work, and tells an observer of the rays that it casts.
-func (c *Caster) Observed(observer Observer, work func()) {
-	c.observer = observer
-	work()
-	c.observer = nil
 }
 
 // CameraRay is [Scene.CameraRay], and gives the rays that follow the sample's time.
@@ -60,14 +47,7 @@ func (c *Caster) Cast(ray geom.Ray, tMax float64, hidden scenes.Flags, hit *worl
 		}
 		return found
 	}
-	found := c.Scene.World.Intersect(ray, tMax, hidden, hit)
-	if c.observer != nil {
-		if found {
-			tMax = hit.T + hit.Margin
-		}
-		c.observer.Observe(ray, tMax)
-	}
-	return found
+	return c.Scene.World.Intersect(ray, tMax, hidden, hit)
 }
 
 // Sight tells what casts a shadow on the start of ray.
@@ -75,9 +55,6 @@ func (c *Caster) Sight(ray geom.Ray, tMax float64) world.Sight {
 	c.ShadowRays++
 	if c.time != 0 {
 		return c.Scene.Motion.Sight(ray, c.time, tMax, scenes.NoShadow)
-	}
-	if c.observer != nil {
-		c.observer.Observe(ray, tMax)
 	}
 	return c.Scene.World.Sight(ray, tMax, scenes.NoShadow)
 }
@@ -95,15 +72,6 @@ func (c *Caster) CastAll(segments []world.Segment, hidden scenes.Flags, hits []w
 		return
 	}
 	c.Scene.World.IntersectAll(segments, hidden, hits)
-	if c.observer == nil {
-		return
-	}
-	for i, s := range segments {
-		if hit := &hits[i]; hit.Surface != nil {
-			s.TMax = hit.T + hit.Margin
-		}
-		c.observer.Observe(s.Ray, s.TMax)
-	}
 }
 
 // SightAll is [Caster.Sight] for many rays, which is quicker.
@@ -115,10 +83,5 @@ func (c *Caster) SightAll(segments []world.Segment, sights []world.Sight) {
 		return
 	}
 	c.ShadowRays += int64(len(segments))
-	if c.observer != nil {
-		for _, s := range segments {
-			c.observer.Observe(s.Ray, s.TMax)
-		}
-	}
 	c.Scene.World.SightAll(segments, scenes.NoShadow, sights)
 }

@@ -123,28 +123,6 @@ func TestGatherRules(t *testing.T) {
 	}
 }
 
-// A boxObserver notes whether any ray crosses a box.
-type boxObserver struct {
-	box     geom.Box
-	crossed bool
-}
-
-func (o *boxObserver) Observe(ray geom.Ray, length float64) {
-	_, _, crosses := o.box.Clip(ray, 0, length)
-	o.crossed = o.crossed || crosses
-}
-
-func TestObservedRaysEndAtTheirHit(t *testing.T) {
-	s := tracetest.Scene(t, tracetest.Needle+"light_source { <4,0,-4> 1 } plane { -z, 0 pigment { rgb 1 } }", trace.Options{})
-	for centre, want := range map[geom.Vec]bool{{Z: -3}: true, {X: 2, Z: -2}: true, {Z: 2}: false, {X: 5, Z: -5}: false, {Y: 2}: false} {
-		observer := &boxObserver{box: geom.BoxAround(centre, 0.3)}
-		tracer := whitted.NewTracer(s)
-		if tracer.Observed(observer, func() { tracetest.Look(tracer, 0.5, 0.5) }); observer.crossed != want {
-			t.Errorf("box at %v: crossed = %v, want %v", centre, observer.crossed, want)
-		}
-	}
-}
-
 func TestCrandSticksToTheSurface(t *testing.T) {
 	const source = "light_source { -1e6*z 1 } camera { orthographic location <%d,0,-5> right 32*x up y } plane { -z, 0 pigment { rgb 1 } finish { ambient 0 diffuse 1 crand .4 } }"
 	options := trace.Options{Width: 32, Height: 1}
