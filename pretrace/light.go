@@ -89,11 +89,12 @@ func (l *Light) Mean(t *whitted.Tracer, at *whitted.Receiver, pixel final.Pixel)
 	if !ok {
 		return l.gatherAt(t, at, pixel)
 	}
-	if trust := l.trustInOwnFan(at, &point, deviation/(mean.Luminance()+l.blackLevel)); trust > 0 {
-		mean = mean.Lerp(l.gatherAt(t, at, pixel), trust)
-	}
+	trust := l.trustInOwnFan(at, &point, deviation/(mean.Luminance()+l.blackLevel))
 	if l.layer.Filter != nil {
-		return l.layer.Filter(&at.Vertex, mean)
+		mean = l.layer.Filter(&at.Vertex, mean)
+	}
+	if trust > 0 {
+		mean = mean.Lerp(l.gatherAt(t, at, pixel), trust)
 	}
 	return mean
 }

@@ -60,7 +60,7 @@ func TestASweepingBeamIsSteadierThanItsStills(t *testing.T) {
 		return frames
 	}
 	got, stills := overTruth(asShot(t, source, 6)), overTruth(asStills(t, source, 6))
-	if t.Log(flicker(got), flicker(stills)); flicker(got) > flicker(stills)/2 {
+	if flicker(got) > flicker(stills)/2 {
 		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(stills))
 	}
 	for frame := range got {
@@ -92,18 +92,18 @@ func TestABusyShotDoesNotBlurASuddenShade(t *testing.T) {
 	}
 }
 
-// The beam stands still from frame 6 on, so frame 8 fades from a busy span into a quiet one.
+// The beam stands still from frame 6 on, so frame 7 has both keys of single frames and a shared one.
 func TestABusyFrameAloneIsAsInItsShot(t *testing.T) {
 	source := "#declare Moves = min(frame_number, 6);" + strings.Replace(sweeping("1"), "frame_number", "Moves", 1)
 	options := shot.Options{Last: shot.SpanStep, Settings: draft}
 	inOrder := newRig(t, source, options)
-	for frame := 5; frame <= 8; frame++ {
+	for frame := 5; frame <= 6; frame++ {
 		inOrder.light(frame)
 	}
-	want, _ := inOrder.frame(8)
+	want, _ := inOrder.frame(7)
 	options.Threads = 3
-	if got, _ := newRig(t, source, options).frame(8); !slices.Equal(got, want) {
-		t.Error("frame 8 alone has other pixels")
+	if got, _ := newRig(t, source, options).frame(7); !slices.Equal(got, want) {
+		t.Error("frame 7 alone has other pixels")
 	}
 }
 

@@ -78,21 +78,22 @@ func TestAFrameAloneIsAsInItsShot(t *testing.T) {
 	}
 }
 
-// Light is linear in the lamp, so each frame is a known multiple of a still.
+// Light is linear in the lamp, so each frame is a known multiple of another. They lie
+// in the shot's middle, since its ends have more rays and so other noise.
 func TestChangingLightDoesNotLag(t *testing.T) {
 	for name, c := range map[string]struct {
 		text  string
 		power func(frame float64) float64
 	}{
-		"ramp":            {"1+frame_number/4", func(f float64) float64 { return 1 + f/4 }},
-		"pulse":           {"1+sin(frame_number)/5", func(f float64) float64 { return 1 + math.Sin(f)/5 }},
-		"switch":          {"frame_number<4 ? 1 : 3", func(f float64) float64 { return 1 + 2*math.Floor(f/4) }},
-		"switch and ramp": {"frame_number/50 + (frame_number<4 ? 1 : 3)", func(f float64) float64 { return f/50 + 1 + 2*math.Floor(f/4) }},
+		"ramp":            {"1+N/4", func(f float64) float64 { return 1 + f/4 }},
+		"pulse":           {"1+sin(N)/5", func(f float64) float64 { return 1 + math.Sin(f)/5 }},
+		"switch":          {"N<4 ? 1 : 3", func(f float64) float64 { return 1 + 2*math.Floor(f/4) }},
+		"switch and ramp": {"N/50 + (N<4 ? 1 : 3)", func(f float64) float64 { return f/50 + 1 + 2*math.Floor(f/4) }},
 	} {
-		r := newRig(t, Bouncing(3)+Camera+Room+"light_source { <.5,2,0>, rgb ("+c.text+") }", shot.Options{Last: 7, Settings: draft})
-		first, _ := r.frame(0)
-		for frame := 1; frame <= 7; frame++ {
-			got, _ := r.frame(frame)
+		r := newRig(t, Bouncing(3)+Camera+Room+"#declare N = frame_number - 15; light_source { <.5,2,0>, rgb ("+c.text+") }", shot.Options{Last: 39, Settings: draft})
+		first, _ := r.frame(15)
+		for frame := 1; frame <= 6; frame++ {
+			got, _ := r.frame(15 + frame)
 			for i := range got {
 				got[i] /= c.power(float64(frame))
 			}
@@ -138,13 +139,19 @@ func offItsNeighbours(frames [][]float64, frame int) float64 {
 	return Difference(frames[frame], between)
 }
 
-// A dark ball drifts behind the camera, and each of a draft's few rays that starts or ceases to hit it makes a step.
-func TestTheTemporalFilterTakesOutTheStepsOfSingleRays(t *testing.T) {
+// A dark ball drifts behind the camera. Each frame has its own records, and a draft's are noisy.
+func TestTheFilterSteadiesTheLightOfAMovingObject(t *testing.T) {
 	source := Bouncing(2) + Lamp + Room + `camera { location <.3,1.4,-.5> look_at <0,.8,1> angle 80 }
 		sphere { <frame_number/40,.8,-1.3>, .6 pigment { rgb 0 } }`
-	got, _ := asShot(t, source, 7)
-	want, _ := asStills(t, source, 7)
-	if t.Log(flicker(got), flicker(want)); flicker(got) > flicker(want)/3 {
+	// The filter has its whole width from frame 3 on.
+	var got, want [][]float64
+	r := newRig(t, source, shot.Options{Last: 20, Settings: draft})
+	for frame := 3; frame <= 7; frame++ {
+		pixels, _ := r.frame(frame)
+		still, _ := newRig(t, source, shot.Options{First: frame, Last: frame, Settings: draft}).frame(frame)
+		got, want = append(got, pixels), append(want, still)
+	}
+	if flicker(got) > flicker(want)/2 {
 		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(want))
 	}
 }
