@@ -151,8 +151,17 @@ func TestTheFilterSteadiesTheLightOfAMovingObject(t *testing.T) {
 		still, _ := newRig(t, source, shot.Options{First: frame, Last: frame, Settings: draft}).frame(frame)
 		got, want = append(got, pixels), append(want, still)
 	}
-	if flicker(got) > flicker(want)/2 {
-		t.Errorf("the shot flickers by %.2f%%, and its stills by %.2f%%", 100*flicker(got), 100*flicker(want))
+	// The mean is taken of sizes and not of squares: a few pixels in a crevice, which a draft's records fail to follow, would decide those.
+	jitter := func(frames [][]float64) (sum float64) {
+		for frame := 1; frame < len(frames)-1; frame++ {
+			for i, pixel := range frames[frame] {
+				sum += math.Abs(pixel-(frames[frame-1][i]+frames[frame+1][i])/2) / (pixel + 0.01)
+			}
+		}
+		return sum
+	}
+	if share := jitter(got) / jitter(want); share > 0.4 {
+		t.Errorf("the shot jitters %.2f times as much as its stills", share)
 	}
 }
 
