@@ -2,7 +2,6 @@ package imageio
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"maps"
 	"sync"
@@ -10,7 +9,6 @@ import (
 	"weak"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/semaphore"
 
 	"irradia/internal/plumbing/paging"
 )
@@ -120,7 +118,7 @@ func (b *Bitmap) Origin() (sum uint64, deferred bool) {
 func (b *Bitmap) decodeOnce() {
 	d := b.deferral
 	d.once.Do(func() {
-		defer reserve(b)()
+		defer paging.Images.Reserve(b.Width * b.Height * b.Channels * b.Bits / 8)()
 		whole, err := Decode(d.file.data)
 		if err == nil && (whole.Width != b.Width || whole.Height != b.Height || whole.Channels != b.Channels || whole.Bits != b.Bits) {
 			err = errors.New("its pixels are not those that its header announces")
@@ -137,16 +135,4 @@ func (b *Bitmap) decodeOnce() {
 		delete(d.album.waiting, weak.Make(b))
 		d.album.err = cmp.Or(d.album.err, err)
 	})
-}
-
-// decodingBytes bounds the memory of the images that albums decode at one time, however many cores ask.
-const decodingBytes = 256 << 20
-
-var decoding = semaphore.NewWeighted(decodingBytes)
-
-// reserve waits until there is room to decode b, and returns what gives that back.
-func reserve(b *Bitmap) (release func()) {
-	size := int64(min(bytesToDecode*b.Width*b.Height, decodingBytes))
-	_ = decoding.Acquire(context.Background(), size) // nothing cancels it
-	return func() { decoding.Release(size) }
 }

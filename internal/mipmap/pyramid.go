@@ -47,6 +47,8 @@ type level struct {
 // nearly: the colour that a file stores under its holes must not tint what is around them.
 type texel struct{ r, g, b, weight float32 }
 
+const texelBytes = 16
+
 // leastWeight keeps a colour for materials that ignore alpha.
 const leastWeight = 0x1p-12
 
@@ -126,7 +128,13 @@ func (p *Pyramid) pixel(values []float32, x, y int) texel {
 // texels returns those of a level above the first.
 func (p *Pyramid) texels(index int) []texel {
 	l := &p.levels[index]
-	l.once.Do(func() { l.texels = paging.Keep(paging.Images, p, p.shrink(index)) })
+	l.once.Do(func() {
+		if p.bitmap.Complete(); index > 2 { // these take room of their own
+			p.texels(index - 1)
+		}
+		defer paging.Images.Reserve(l.width * l.height * texelBytes)()
+		l.texels = paging.Keep(paging.Images, p, p.shrink(index))
+	})
 	return l.texels
 }
 

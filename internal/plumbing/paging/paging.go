@@ -5,9 +5,12 @@
 package paging
 
 import (
+	"context"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
+
+	"golang.org/x/sync/semaphore"
 
 	"irradia/internal/plumbing/memory"
 )
@@ -17,13 +20,25 @@ type Pool struct {
 	half   int64 // of the budget: the share of the heap, and that of the mapped pages
 	onHeap atomic.Int64
 	files  mappings
+	making *semaphore.Weighted // of as much again, for arrays under way
 }
 
 // Images is the pool of a process's textures. It has 512 MiB, or a quarter of all memory if that is less.
 var Images = NewPool(min(512<<20, memory.Limit()/4))
 
 // NewPool returns a pool with a budget of so many bytes.
-func NewPool(budget int) *Pool { return &Pool{half: int64(budget / 2)} }
+func NewPool(budget int) *Pool {
+	half := int64(budget / 2)
+	return &Pool{half: half, making: semaphore.NewWeighted(half)}
+}
+
+// Reserve waits until there is room to make an array of so many bytes, which takes about twice that, and returns what gives
+// the room back. So memory does not grow with the number of goroutines. Who holds room must not ask for more.
+func (p *Pool) Reserve(bytes int) (release func()) {
+	size := min(2*int64(bytes), p.half)
+	_ = p.making.Acquire(context.Background(), size) // nothing cancels it
+	return func() { p.making.Release(size) }
+}
 
 // smallest is the size of an array that is worth a file.
 const smallest = 64 << 10

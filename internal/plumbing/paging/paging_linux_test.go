@@ -59,3 +59,13 @@ func TestWithoutAScratchFolderArraysStay(t *testing.T) {
 		t.Error("the array has moved")
 	}
 }
+
+func TestArraysUnderWayShareHalfOfTheBudget(t *testing.T) {
+	pool := NewPool(400)
+	release := pool.Reserve(60)
+	if pool.making.TryAcquire(2 * 60) {
+		t.Error("there is room for a second array")
+	}
+	release()
+	pool.Reserve(1 << 30)() // one that is larger than all waits for no more than that
+}
