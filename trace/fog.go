@@ -23,7 +23,9 @@ func (s *Scene) Hazy(scattered bool) bool {
 }
 
 // HasWalks reports whether the camera may see light that only random walks find.
-func (s *Scene) HasWalks() bool { return s.TrackMedia && (s.hazy || s.Settings.Subsurface != nil) }
+func (s *Scene) HasWalks() bool {
+	return s.fibres || s.TrackMedia && (s.hazy || s.Settings.Subsurface != nil)
+}
 
 // A Haze is what a stretch of a ray does to the light c behind it: Light + Through × c.
 type Haze struct{ Light, Through geom.RGB }

@@ -118,10 +118,18 @@ func (s *Scene) HasPhysical() bool {
 // Dull reports whether a surface is opaque, and has no mirror and none of POV-Ray's highlights. It may have rough physical gloss.
 func (s *Scene) Dull(surface *world.Surface) bool {
 	if look := &s.looks[surface.Index]; look.traits != nil {
-		return surface.Opaque && !look.traits.Specular && !look.traits.Refracts
+		return surface.Opaque && !look.traits.Specular && !look.traits.Refracts && !look.traits.Fibres
 	}
 	texture := soleTexture(surface)
 	return surface.Opaque && texture != nil && len(texture.Layers) > 0 && !slices.ContainsFunc(texture.Layers, func(l material.Layer) bool {
 		return l.Finish.Physical != nil || hasHighlights(l.Finish) || l.Finish.Reflects()
 	})
 }
+
+func (l look) isFibre() bool { return l.traits != nil && l.traits.Fibres }
+
+// IsFibre reports whether a surface is of hair.
+func (s *Scene) IsFibre(surface *world.Surface) bool { return s.looks[surface.Index].isFibre() }
+
+// HasFibres reports whether any surface is.
+func (s *Scene) HasFibres() bool { return s.fibres }

@@ -9,6 +9,8 @@
 package trace
 
 import (
+	"slices"
+
 	"irradia/internal/geom"
 	"irradia/internal/sampling"
 	"irradia/scenes"
@@ -40,6 +42,7 @@ type Scene struct {
 	ambient  geom.RGB  // the light that a finish's Ambient reflects
 	filtered bool      // rays need cones
 	hazy     bool      // there are fogs, rainbows or media
+	fibres   bool      // some surface is of hair
 	fillings *fillings // nil if there are none
 }
 
@@ -53,7 +56,7 @@ func NewScene(description *scenes.Scene, options Options, previous *world.World)
 		s.ambient = s.Settings.AmbientLight
 	}
 	s.looks, s.hazy = s.findLooks(), s.findHaze()
-	s.fillings = s.findFillings()
+	s.fillings, s.fibres = s.findFillings(), slices.ContainsFunc(s.looks, look.isFibre)
 	s.view, s.filtered = s.newView(), !s.Unfiltered && s.hasPatterns()
 	return s
 }

@@ -15,9 +15,10 @@ type BSDF struct {
 	Lobes     []Lobe
 	Geometric geom.Vec // unit normal of the true surface, on either side
 
-	facing  bool // out counts as in front of Geometric, wherever it lies
-	weighed bool // the lobes have their chances
-	spare   Lobe // stands in for a black lobe, which is not kept
+	facing  bool    // out counts as in front of Geometric, wherever it lies
+	weighed bool    // the lobes have their chances
+	fibres  []fibre // of its Fibre lobes
+	spare   Lobe    // stands in for a black lobe, which is not kept
 }
 
 // A Sample is a direction that light may come from.
@@ -32,6 +33,7 @@ type Sample struct {
 // Reset empties b, for a surface with the given true normal.
 func (b *BSDF) Reset(geometric geom.Vec) {
 	b.Lobes, b.Geometric, b.facing, b.weighed = b.Lobes[:0], geometric, false, false
+	b.fibres = b.fibres[:0]
 }
 
 // Face lets a shading normal tell reflection from transmission, even if it is tilted away from out.

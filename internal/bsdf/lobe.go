@@ -6,7 +6,7 @@ import (
 	"irradia/internal/geom"
 )
 
-// Flags class a lobe. Each has one of the first three, and one of the next two; Phase has both.
+// Flags class a lobe. Each has one of the first three, and one of the next two; Phase and Fibre have both.
 type Flags uint8
 
 // The flags.
@@ -37,6 +37,7 @@ const (
 	FinishDiffuse        // the diffuse part of a POV-Ray Finish, for direct light only
 	Highlight            // its Phong and specular parts, likewise
 	Phase                // Henyey and Greenstein's scattering within a medium, to both sides
+	Fibre                // a hair, likewise
 )
 
 // A kind holds the functions of a Kind, which know nothing of coats.
@@ -61,6 +62,7 @@ var kinds = [...]kind{
 	FinishDiffuse:   {Diffuse | Reflection, evalFinishDiffuse, sampleFinishDiffuse, finishDiffuseAlbedo},
 	Highlight:       {Glossy | Reflection, evalHighlight, sampleHighlight, highlightAlbedo},
 	Phase:           {Glossy | Reflection | Transmission, evalPhase, samplePhase, weightAlone},
+	Fibre:           {Glossy | Reflection | Transmission, evalFibre, sampleFibre, fibreAlbedo},
 }
 
 // A Lobe is one way in which a surface scatters light. Use it where it lies in its [BSDF]:
@@ -81,6 +83,7 @@ type Lobe struct {
 	Sigma       float64 // of OrenNayar, in radians
 	Asymmetry   float64 // of Phase: the mean cosine of its turns
 	Finish      *Finish // of POV-Ray's kinds
+	fibre       *fibre  // of Fibre
 }
 
 // Plain reports whether l is Weight/π for all light on the side of its Normal.
@@ -124,7 +127,9 @@ func (l *Lobe) Sample(out geom.Vec, u geom.Vec2) (s Sample, ok bool) {
 	} else {
 		s = kinds[l.Kind].sample(l, out, u)
 	}
-	s.Flags = l.Flags
+	if s.Flags == 0 { // a Fibre tells the side that it has chosen
+		s.Flags = l.Flags
+	}
 	return s, !s.Weight.IsBlack()
 }
 
@@ -145,7 +150,7 @@ func (l *Lobe) Roughness() float64 {
 	switch {
 	case l.Flags&Specular != 0:
 		return 0
-	case l.Flags&Diffuse != 0 || l.Kind == Sheen || l.Kind == Phase:
+	case l.Flags&Diffuse != 0 || l.Kind == Sheen || l.Kind == Phase || l.Kind == Fibre:
 		return 1
 	case l.Kind == Highlight:
 		return l.Finish.highlightAlpha()

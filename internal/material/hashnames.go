@@ -26,3 +26,4 @@ func (*Emissive) HashName() string            { return "material/emissive" }
 func (*NormalMapped) HashName() string        { return "material/normalMapped" }
 func (*BumpMapped) HashName() string          { return "material/bumpMapped" }
 func (*Principled) HashName() string          { return "material/principled" }
+func (*Hair) HashName() string                { return "material/hair" }

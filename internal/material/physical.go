@@ -26,6 +26,7 @@ type PhysicalTraits struct {
 	Passes   bool // it may pass shadow rays
 	Refracts bool // it may bend light into the solid behind it
 	Specular bool // it may have deltas that are not Straight
+	Fibres   bool // it may scatter as hair does
 	Uniform  bool // it has no map
 	Culled   bool // the camera does not see it from behind
 
@@ -50,7 +51,7 @@ func (t PhysicalTraits) either(other PhysicalTraits, share float64) PhysicalTrai
 	a, b := t.Emission, other.Emission
 	return PhysicalTraits{
 		Passes: t.Passes || other.Passes, Refracts: t.Refracts || other.Refracts, Specular: t.Specular || other.Specular,
-		Uniform: t.Uniform && other.Uniform, Culled: t.Culled && other.Culled, OneSided: t.OneSided && other.OneSided,
+		Fibres: t.Fibres || other.Fibres, Uniform: t.Uniform && other.Uniform, Culled: t.Culled && other.Culled, OneSided: t.OneSided && other.OneSided,
 		Emission: Emission{
 			Mean: a.Mean.Lerp(b.Mean, share), Peak: greatest(a.Peak, b.Peak),
 			TwoSided: a.TwoSided || b.TwoSided, Unlit: a.Unlit || b.Unlit, Even: a.Even && a == b,

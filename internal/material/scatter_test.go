@@ -249,6 +249,7 @@ func TestShortWaysAndTraitsAgreeWithShade(t *testing.T) {
 			case l.Flags&bsdf.Specular != 0:
 				check(traits.Specular, "Specular")
 			}
+			check(traits.Fibres || b.Lobes[i].Kind != bsdf.Fibre, "Fibres")
 			check(traits.Refracts || b.Lobes[i].Kind != bsdf.Refraction && b.Lobes[i].Kind != bsdf.RoughRefraction, "Refracts")
 		}
 		check(near(s.Passed(at), passed, 1e-12), "Passed")

@@ -29,3 +29,4 @@ func (Torus) HashName() string           { return "shape/torus" }
 func (*Triangle) HashName() string       { return "shape/triangle" }
 func (Lemon) HashName() string           { return "shape/lemon" }
 func (SpindleTorus) HashName() string    { return "shape/spindleTorus" }
+func (*Curves) HashName() string         { return "shape/curves" }

@@ -14,6 +14,8 @@ func Intersect(s Shape, r *geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		return s.Intersect(*r, tMin, tMax, hit)
 	case Cone:
 		return s.Intersect(*r, tMin, tMax, hit)
+	case *Curves:
+		return s.Intersect(*r, tMin, tMax, hit)
 	case Cylinder:
 		return s.Intersect(*r, tMin, tMax, hit)
 	case Disc:

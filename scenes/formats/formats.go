@@ -28,6 +28,7 @@ type Format struct {
 	VertexColors bool
 	Unlit        bool // materials that show baked light as it is
 	Animation    bool
+	Curves       bool
 	Solids       bool // it is for printers, which want no open surface
 
 	read  func(*model.Source) (*model.Model, error)
@@ -40,8 +41,8 @@ var byExtension = map[string]Format{
 	".obj":  {Textures: true, VertexColors: true, read: obj.Read, write: obj.Write},
 	".ply":  {VertexColors: true, Unlit: true, read: ply.Read, write: ply.Write},
 	".stl":  {Solids: true, read: stl.Read, write: stl.Write},
-	".pbrt": {View: true, Textures: true, read: pbrt.Read, write: pbrt.Write},
-	".xml":  {View: true, Textures: true, VertexColors: true, read: mitsuba.Read, write: mitsuba.Write},
+	".pbrt": {View: true, Textures: true, Curves: true, read: pbrt.Read, write: pbrt.Write},
+	".xml":  {View: true, Textures: true, VertexColors: true, Curves: true, read: mitsuba.Read, write: mitsuba.Write},
 	".pov":  {View: true, Textures: true, VertexColors: true, Animation: true, write: povmesh.Write},
 }
 
@@ -108,6 +109,9 @@ func Write(m *model.Model, target *model.Target) error {
 	}
 	if m.Duration > 0 && !format.Animation {
 		m.Notes.Add("left out: the animation; --frames writes a file for each frame")
+	}
+	if !format.Curves {
+		*m = *m.WithTubes()
 	}
 	return target.Write(func(w io.Writer) error { return format.write(w, m, target) })
 }

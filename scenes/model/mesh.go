@@ -7,6 +7,7 @@ import (
 
 	"irradia/internal/geom"
 	"irradia/internal/polyhedron"
+	"irradia/internal/shape"
 )
 
 // A Mesh may be shared by many nodes.
@@ -30,6 +31,8 @@ type Part struct {
 	Colors         [][4]float32 // with alpha; they multiply the material's base colour
 
 	Primitive Primitive // what the triangles stand for
+
+	Curves *shape.Curves // if not nil, it has these strands and no triangles
 }
 
 // Widen returns a stored vector.
@@ -51,6 +54,16 @@ func (m *Mesh) Bounds() geom.Box {
 
 // Add finishes a part that was read from a file, and keeps it if it has faces.
 func (m *Mesh) Add(p *Part, notes *Notes) {
+	if p.Curves != nil && !p.Material.needsTubes() {
+		if len(p.Curves.Ends) > 0 {
+			m.Parts = append(m.Parts, p)
+		}
+		return
+	}
+	if p.Curves != nil {
+		notes.Add("approximated: curves that glow, refract or are filled, by tubes of three sides")
+		p = p.Tubes()
+	}
 	p.dropInfinite(notes)
 	if len(p.Faces) == 0 {
 		return
@@ -99,6 +112,9 @@ func zeroed[T any](list []T, bad func(T) bool) []T {
 
 // Bounds encloses the positions.
 func (p *Part) Bounds() geom.Box {
+	if p.Curves != nil {
+		return p.Curves.Bounds()
+	}
 	box := geom.EmptyBox()
 	for _, position := range p.Positions {
 		box = box.Extend(Widen(position))

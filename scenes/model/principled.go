@@ -37,6 +37,11 @@ func (a approximator) principled(m material.Physical) *material.Principled {
 		p := a.glossy(m.Transmittance, m.Roughness, m.IOR/cmp.Or(m.OuterIOR, 1))
 		p.Transmission, p.Solid, p.SpecularColor = material.Number(1), !m.Thin, m.Reflectance
 		return p
+	case *material.Hair:
+		a.Add("approximated: hair, by plastic of its colour")
+		p := MatteSurface(m.CoatColor())
+		p.Specular, p.IOR, p.Roughness = material.Number(1), m.IOR, material.Number(math.Sqrt(m.Roughness.Mean()))
+		return p
 	case *material.Blend:
 		return a.blend(a.principled(m.A), a.principled(m.B), m.Amount)
 	case material.Null:

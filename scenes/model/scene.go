@@ -86,6 +86,10 @@ func (p *Part) object() *scenes.Object {
 	if o.Interior != nil && o.Interior.Media != nil {
 		o.Flags = scenes.Hollow
 	}
+	if p.Curves != nil {
+		o.Shape, o.Transform = p.Curves, geom.Identity()
+		return o
+	}
 	if o.Shape, o.Transform = p.Primitive.exact(!traits.Uniform || o.Interior != nil); o.Shape == nil {
 		o.Transform, o.Shape = geom.Identity(), &shape.Mesh{
 			Vertices: p.Positions, Faces: reversed(p.Faces), Normals: p.Normals, UVs: p.UVs, SecondUVs: p.SecondUVs, Tangents: p.Tangents, Colors: p.Colors,

@@ -164,6 +164,10 @@ func (p *parser) finishBlock(f *material.Finish) *material.Finish {
 			p.principled(&d)
 			return true
 		}
+		if word == "hair" {
+			p.hair(&d)
+			return true
+		}
 		pos := p.last
 		known := finishItems.apply(p, &d, word)
 		if known && word != "ior" {
@@ -174,7 +178,7 @@ func (p *parser) finishBlock(f *material.Finish) *material.Finish {
 	p.closeBlock()
 	if d.Physical != nil {
 		if d.Finish = (material.Finish{Physical: d.Physical}); classic != "" {
-			p.warn(classicPos, "%s is ignored, since principled replaces the rest of a finish", classic)
+			p.warn(classicPos, "%s is ignored, since principled and hair replace the rest of a finish", classic)
 		}
 	}
 	return p.builtFinish(&d)

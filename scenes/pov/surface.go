@@ -37,6 +37,7 @@ type textureState struct {
 	modernDefaults bool
 	finishes       map[finishDraft]*material.Finish
 	principled     map[material.Principled]*material.Principled
+	hairs          map[material.Hair]*material.Hair
 	oldInteriors   map[*material.Finish]oldInterior
 
 	// Patterns point at these, which count as they stand at the end of the parse.
@@ -51,6 +52,7 @@ func (p *parser) textures() *textureState {
 			texture:      startingTexture(false),
 			finishes:     map[finishDraft]*material.Finish{},
 			principled:   map[material.Principled]*material.Principled{},
+			hairs:        map[material.Hair]*material.Hair{},
 			oldInteriors: map[*material.Finish]oldInterior{},
 			noise:        new(pattern.RangeCorrected),
 			waveSources:  new([]pattern.WaveSource),

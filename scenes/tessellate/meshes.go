@@ -172,3 +172,15 @@ func tube(run []bead, sides int) *skin {
 	})
 	return s
 }
+
+// strandsSkin returns an open tube for each strand.
+func strandsSkin(c *shape.Curves) *skin {
+	tubes, s := (&model.Part{Curves: c}).Tubes(), &skin{}
+	for i, p := range tubes.Positions {
+		s.add(vertex{at: model.Widen(p), normal: model.Widen(tubes.Normals[i]), uv: geom.Vec2{X: float64(tubes.UVs[i][0]), Y: 0.5}})
+	}
+	for _, f := range tubes.Faces {
+		s.join(f[0], f[1], f[2], false)
+	}
+	return s
+}

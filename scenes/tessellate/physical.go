@@ -10,6 +10,9 @@ import (
 // colour for matte, since [converter.materialFor] keeps the layer's other parameters as they are.
 func (k *looker) physicalLook(l *look, m material.Physical, pigment geom.RGBFT) {
 	p := remembered(&k.principled, m, func() *material.Principled { return (&model.Material{Surface: m}).Principled(&model.Notes{}) })
+	if hair, ok := m.(*material.Hair); ok && !hair.ByColor() {
+		pigment.RGB = geom.Grey(1)
+	}
 	at := k.probe.Interaction()
 	coverage := model.Coverage(p, at)
 	shown, color := l.passing.Scale(coverage*max(1-pigment.Filter-pigment.Transmit, 0)), p.BaseColor.At(at).Mul(pigment.RGB)

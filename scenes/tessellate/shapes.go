@@ -29,7 +29,7 @@ func (b *builder) toleranceFor(s shape.Shape, toPiece geom.Transform) float64 {
 
 func isSheet(s shape.Shape) bool {
 	switch s.(type) {
-	case *shape.Triangle, *shape.SmoothTriangle, *shape.Mesh, shape.Polygon, shape.Square, shape.Disc:
+	case *shape.Triangle, *shape.SmoothTriangle, *shape.Mesh, *shape.Curves, shape.Polygon, shape.Square, shape.Disc:
 		return true
 	}
 	return false
@@ -74,6 +74,9 @@ func (b *builder) skinOf(s shape.Shape, toPiece geom.Transform, region geom.Box,
 		return terrain(s, min(region.Min.Y, -1))
 	case *shape.Mesh:
 		return meshSkin(s)
+	case *shape.Curves:
+		b.note("approximated: hair, by tubes of three sides")
+		return strandsSkin(s)
 	case *shape.Isosurface:
 		open := *s
 		open.Container, open.Round, open.Open = padded(padded(padded(s.Container))), false, true

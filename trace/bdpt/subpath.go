@@ -116,7 +116,7 @@ func (w *Walker) arrive(p *subpath) bool {
 	}
 	slant := 1 / power(v.cosine(v.out))
 	v.join, v.further = float64(v.join*slant), float64(v.further*slant)
-	if cameraOnly(at.Surface) {
+	if cameraOnly(at.Surface) || at.BSDF.HasFibres() { // light may leave a fibre where no ray of the camera can meet it
 		if v.rivals, v.merge = (rivals{}), 0; p.emitter != nil {
 			return false
 		}

@@ -24,7 +24,7 @@ func (w *worker) scout(left, right, y int) {
 	n := 0
 	w.samples = w.samples[:0]
 	for x := left; x < right; x++ {
-		if !w.details.suspects(x, y, w.grid.at(x, y)) {
+		if first := w.grid.at(x, y); !w.details.suspects(x, y, first) || w.showsFibre(first) {
 			continue
 		}
 		suspects[n], n, w.seed = x, n+1, w.scene.PixelSeed(x, y)
@@ -111,6 +111,9 @@ type edgeScratch struct {
 // sampleEdge returns a pixel without blur. It finds which patches cover it by many rays, and shades each with a few.
 func (w *worker) sampleEdge(x, y int) *sample {
 	centre, s := w.withSharedWalks(x, y, w.withSharedGloss(x, y, w.grid.at(x, y))), w.survey(x, y)
+	if w.furry(x, y) {
+		return w.sampleFur(x, y, centre)
+	}
 	s.uneven = s.uneven || centre.lonely
 	if s != (survey{}) {
 		return w.sampleCover(x, y, centre, s)
@@ -193,6 +196,11 @@ func (w *worker) samplePattern(x, y int, pattern []geom.Vec2, centre *sample, s 
 			w.addCompressed(centre, float64(len(e.members)))
 		}
 	}
+	return w.expandedMean(centre)
+}
+
+// expandedMean returns the pixel whose samples were added by [worker.addCompressed].
+func (w *worker) expandedMean(centre *sample) *sample {
 	w.keepUnblended(centre)
 	mean := w.mean()
 	mean.color = w.highlights.expand(mean.color)

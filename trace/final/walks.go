@@ -11,6 +11,7 @@ import (
 // How far, in pixels, neighbours share the light of their walks.
 const (
 	walkReach  = 6
+	hairReach  = 9
 	mistReach  = 14 // in media that are thin beside a pixel
 	shaftReach = 2  // what media scatter once has the edges of its shadows
 )
@@ -24,6 +25,9 @@ const (
 func walksMargin(scene *trace.Scene) int {
 	if scene.Hazy(false) {
 		return mistReach
+	}
+	if scene.HasFibres() {
+		return hairReach
 	}
 	return walkReach
 }
@@ -65,7 +69,10 @@ func (p *pools) of(kind int, e *whitted.Estimate) *pool {
 		}
 	}
 	reach, directReach := walkReach, walkReach
-	if kind == whitted.InMedia {
+	switch kind {
+	case whitted.InHair:
+		reach = hairReach
+	case whitted.InMedia:
 		reach, directReach = int(geom.Clamp(e.Spread/(2*p.scene.Footprint(e.Distance)), walkReach, mistReach)), shaftReach
 	}
 	var direct, directAlbedo, indirect, albedo geom.RGB

@@ -21,16 +21,17 @@ type Estimate struct {
 	// Of the part that shows most.
 	Distance float64  // along the path from the camera
 	Spread   float64  // how far before and behind that it lies
-	Axis     geom.Vec // a surface's normal, or a fibre's tangent; zero in media
+	Axis     geom.Vec // a surface's normal; zero in media and hair
 }
 
 // Estimates are those of one sample, by where its walks start.
-type Estimates [2]Estimate
+type Estimates [3]Estimate
 
 // The places in [Estimates].
 const (
 	InMedia = iota
-	AtSurfaces
+	UnderSurfaces
+	InHair
 )
 
 // Neighbours know the light of samples nearby.
@@ -51,6 +52,9 @@ type queuedWalk struct {
 
 // pointsPerWalk is the number of points in media, or under a surface, that are lit for each walk that goes on from one.
 const pointsPerWalk = 2
+
+// fibreWalks is the share of a pixel's walks that it takes in hair, whose own detail hides noise.
+const fibreWalks = 1.0 / 4
 
 // walksFor returns how many walks a camera's path gets, which is a power of two.
 func (t *Tracer) walksFor(path *trace.PathState, share float64) int {
@@ -105,15 +109,16 @@ func (t tree) startWalk(kind int, at *trace.Interaction, path *trace.PathState) 
 	if r.Chance == 0 {
 		return
 	}
-	next, lamps := t.leave(at, path, sampling.Shuffled(r.Index, r.Sequence.With(trace.WalkStream)))
+	next := t.leave(at, path, sampling.Shuffled(r.Index, r.Sequence.With(trace.WalkStream)))
 	weight := next.Throughput.MaxAbs()
 	if !(weight > 0) {
 		return
 	}
-	t.found(kind, geom.RGB{}, lamps.Scale(1/r.Chance))
+	lamps := t.meetLamps(path).Scale(1 / r.Chance)
+	t.found(kind, geom.RGB{}, lamps)
 	if t.Tally != nil {
 		next.History = t.Tally.Scatter(path, at, &at.BSDF, w.vertex.dir)
-		t.Tally.Indirect(next.History, lamps.Scale(1/r.Chance))
+		t.Tally.Indirect(next.History, lamps)
 	}
 	first := len(w.solids)
 	w.solids = append(w.solids, next.Inside...)
@@ -167,6 +172,35 @@ func (t tree) seeMedia(path *trace.PathState) (emitted geom.RGB) {
 	return emitted
 }
 
+// seeFibre lights t.at, which is a hair, and starts the walks that find what the others scatter onto it.
+func (t tree) seeFibre(path *trace.PathState) {
+	const (
+		offsets = 4       // across a hair that is thinner than a pixel
+		walked  = 1.0 / 8 // about the share of a pixel's samples that take a walk
+	)
+	at, distance, walks := &t.at, path.Distance+t.hit.T, 0
+	if _, across := t.hit.Derivatives(0); across.Len() < t.Scene.Footprint(distance) {
+		at.BSDF.SpreadFibres(offsets)
+	}
+	part := Estimate{Albedo: path.Throughput.Mul(at.BSDF.Albedo(at.Out)), Distance: distance}
+	if t.begin(InHair, &part) {
+		walks = t.walksFor(path, fibreWalks)
+	}
+	n := max(walks, 1)
+	sequence, first := t.sequence(path, InHair, n)
+	for i := range n {
+		one := *path
+		one.Throughput, one.Seed = path.Throughput.Scale(1/float64(n)), path.Seed.With(uint64(i))
+		light := t.lightPoint(at, &one, sequence, first+uint32(i), walked)
+		if t.add(light); t.Tally != nil {
+			t.Tally.Scattered(path, lpe.GlossyReflection, light)
+		}
+		if one.Throughput = one.Throughput.Scale(walked); i < walks { // since it stands for no other point
+			t.startWalk(InHair, at, &one)
+		}
+	}
+}
+
 // seeSubsurface lets walks bring the light that spreads far under t.at, and leaves the rest to a matte lobe, which has no noise.
 // The lobe takes a share of a walk that falls with each collision, and the sum of those shares is an albedo with a formula.
 func (t tree) seeSubsurface(path *trace.PathState) {
@@ -188,7 +222,7 @@ func (t tree) seeSubsurface(path *trace.PathState) {
 		}
 		at.Direct.Add(bsdf.Lambert, matte, at.Normal)
 		at.TakeFromMatte(far)
-		if t.begin(AtSurfaces, &Estimate{Albedo: path.Throughput.Mul(far), Distance: distance, Axis: at.Normal}) {
+		if t.begin(UnderSurfaces, &Estimate{Albedo: path.Throughput.Mul(far), Distance: distance, Axis: at.Normal}) {
 			t.walkUnder(*path, layer, stays, t.walksFor(path, min(4*math.Sqrt(share), 2)), path.Seed.With(trace.SubsurfaceStream).With(uint64(i)))
 		}
 	}
@@ -198,7 +232,7 @@ func (t tree) seeSubsurface(path *trace.PathState) {
 // walkUnder finds the far light of a layer of t.at. Stays is the share of a walk that each collision leaves to the matte lobe.
 func (t tree) walkUnder(path trace.PathState, layer *trace.Subsurface, stays geom.RGB, walks int, seed sampling.Seed) {
 	w, n := t.walker, walks*pointsPerWalk
-	sequence, first := t.sequence(&path, AtSurfaces, n)
+	sequence, first := t.sequence(&path, UnderSurfaces, n)
 	path.Throughput = path.Throughput.Mul(layer.Weight.Over(layer.Albedo)).Scale(1 / float64(n))
 	for i := range n {
 		path.Seed = seed.With(uint64(i))
@@ -212,11 +246,11 @@ func (t tree) walkUnder(path trace.PathState, layer *trace.Subsurface, stays geo
 		}
 		w.at.Emerge(&exit, far)
 		light := t.lightPoint(&w.at, &path, sequence, first+uint32(i), 1.0/pointsPerWalk)
-		if t.found(AtSurfaces, light, geom.RGB{}); t.Tally != nil {
+		if t.found(UnderSurfaces, light, geom.RGB{}); t.Tally != nil {
 			t.Tally.Scattered(&path, lpe.DiffuseReflection, light)
 		}
 		if t.walksOn(i, walks) {
-			t.startWalk(AtSurfaces, &w.at, &path)
+			t.startWalk(UnderSurfaces, &w.at, &path)
 		}
 	}
 }

@@ -38,6 +38,16 @@ type walker struct {
 // walkRoulette is the throughput under which walks are thinned.
 const walkRoulette = 0.5
 
+// fibreBlur returns how many times rougher a fibre shows the lights to a walk, which would find a sharp lobe's light in rare, bright rays.
+// It grows as the walk's own turns blur them anyway. Sooner, it would carry light from the cone around parallel hairs to where they show none.
+func fibreBlur(walk trace.Walk) float64 {
+	const most = 2
+	if walk.Left == trace.NoWalk { // it is a gather ray's
+		return most
+	}
+	return geom.Clamp(0.8+float64(0.15*float64(walk.Steps)), 1, most)
+}
+
 // walking returns the tracer's walker, which most scenes never need.
 func (t *Tracer) walking() *walker {
 	if t.walker == nil {
@@ -64,12 +74,12 @@ func (t *Tracer) lightVertex(at *trace.Interaction, path *trace.PathState) geom.
 	return path.Throughput.Mul(light)
 }
 
-// leave draws the ray that leaves the vertex which was just lit. It also returns the light of the lamps that the ray meets.
-func (t *Tracer) leave(at *trace.Interaction, path *trace.PathState, u geom.Vec2) (next trace.PathState, lamps geom.RGB) {
+// leave draws the ray that leaves a vertex. Its throughput is black if there is none.
+func (t *Tracer) leave(at *trace.Interaction, path *trace.PathState, u geom.Vec2) (next trace.PathState) {
 	r, seed := &t.walker.vertex, path.Seed.With(trace.WalkStream)
 	drawn, ok := at.BSDF.Sample(at.Out, [3]float64{seed.Float(), u.X, u.Y})
 	if !ok {
-		return next, lamps
+		return next
 	}
 	r.dir, r.density = drawn.Dir, drawn.PDF
 	next = t.shader.Scatter(at, path, &drawn, seed.With(0))
@@ -78,7 +88,16 @@ func (t *Tracer) leave(at *trace.Interaction, path *trace.PathState, u geom.Vec2
 	if at.Surface == nil {
 		next.Walk.Left = trace.LeftMedium
 	}
-	return next, path.Throughput.Mul(t.Met(path, &r.Rival, drawn.Dir, drawn.PDF, nil))
+	return next
+}
+
+// meetLamps returns the share of the lamps' light that is left to the ray which leaves the vertex under way, once that has been lit.
+func (t *Tracer) meetLamps(path *trace.PathState) geom.RGB {
+	r := &t.walker.vertex
+	if r.Chance == 0 {
+		return geom.RGB{}
+	}
+	return path.Throughput.Mul(t.Met(path, &r.Rival, r.dir, r.density, nil))
 }
 
 // remember keeps the rival of a path that is about to be traced.
@@ -94,14 +113,18 @@ func (t tree) step(at *trace.Interaction, path *trace.PathState) {
 	if t.goesOn(int(steps)) {
 		chance = min(path.Throughput.Mul(at.BSDF.Albedo(at.Out)).MaxAbs()/walkRoulette, 1)
 	}
-	w.vertex.Rival = direct.Rival{Chance: chance}
-	t.add(t.lightVertex(at, path))
-	if !(seed.Float() < chance) {
-		return
+	var next trace.PathState
+	if seed.Float() < chance {
+		next = t.leave(at, path, seed.With(0).Vec2())
 	}
-	next, lamps := t.leave(at, path, seed.With(0).Vec2())
-	t.add(lamps.Scale(1 / chance))
+	w.vertex.Rival = direct.Rival{Chance: chance}
+	if blur := fibreBlur(path.Walk); blur > 1 && at.BSDF.HasFibres() {
+		at.BSDF.BlurFibres(blur)
+		w.vertex.Chance = 0
+	}
+	t.add(t.lightVertex(at, path))
 	if !next.Throughput.IsBlack() {
+		t.add(t.meetLamps(path).Scale(1 / chance))
 		next.Throughput, next.Walk.Steps = next.Throughput.Scale(1/chance), steps
 		w.remember(&w.vertex, &next)
 		t.pending = append(t.pending, next)
@@ -159,6 +182,14 @@ func (t tree) walkOn(path *trace.PathState) {
 	case len(at.Subsurface) > 0 && t.Scene.TrackMedia && t.lit:
 		t.seeSubsurface(path)
 		return
+	case at.BSDF.HasFibres() && path.Scattered:
+		if !t.spent(path) {
+			t.step(at, path)
+		}
+	case at.BSDF.HasFibres():
+		if t.lit {
+			t.seeFibre(path)
+		}
 	default:
 		return
 	}

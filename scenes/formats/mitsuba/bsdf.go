@@ -50,6 +50,8 @@ func (r *reader) simple(e *element) material.Physical {
 		return r.highlighted(e)
 	case "principled", "principledthin":
 		return r.principled(e)
+	case "hair":
+		return r.hair(e)
 	case "null":
 		return material.Null{}
 	}

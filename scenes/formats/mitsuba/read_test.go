@@ -186,7 +186,7 @@ func TestMistakesAreLocated(t *testing.T) {
 func TestNothingIsDroppedInSilence(t *testing.T) {
 	const fog = `<medium type="homogeneous" name="interior"/>`
 	for body, want := range map[string]string{
-		`<shape type="hair"/>`:                                            `the shape "hair"`,
+		`<shape type="sdfgrid"/>`:                                         `the shape "sdfgrid"`,
 		`<emitter type="projector"/>`:                                     `the emitter "projector"`,
 		`<emitter type="sunsky"/>`:                                        `the emitter "sunsky"`,
 		`<sensor type="spherical"/>`:                                      `the sensor "spherical"`,

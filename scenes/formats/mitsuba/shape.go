@@ -43,6 +43,8 @@ func (r *reader) shape(e *element) *model.Node {
 		n.Children = r.group(e)
 	case "obj", "ply", "serialized":
 		r.mesh(e, n)
+	case "hair", "linearcurve", "bsplinecurve":
+		r.curves(e, n)
 	case "rectangle", "cube", "sphere", "disk", "cylinder":
 		r.primitive(e, n)
 	default:

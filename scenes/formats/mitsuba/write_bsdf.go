@@ -71,6 +71,8 @@ func (w *writer) bsdf(m material.Physical, id string) {
 		}, m.Base)
 	case *material.NormalMapped:
 		plugin("normalmap", func() { w.texture("normalmap", material.Mapped(m.Normal.Map)) }, m.Base)
+	case *material.Hair:
+		plugin("hair", func() { w.hair(m) })
 	case disney:
 		plugin(m.kind(), func() { w.principled(m) })
 	default:

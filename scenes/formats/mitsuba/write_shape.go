@@ -20,6 +20,8 @@ type geometry struct {
 	archived model.Numbering[*model.Part]
 	colored  map[*model.Part]string // the names of their PLY files, since an archive's colours are not read
 	groups   model.Numbering[*model.Part]
+
+	curveFiles int
 }
 
 // shapes writes a group for each part that repeats, unless it glows or is filled, which Mitsuba cannot instance.
@@ -29,7 +31,7 @@ func (w *writer) shapes(m *model.Model) {
 	for part, toWorld := range m.Parts() {
 		w.defineMaterial(part.Material)
 		switch uses[part]++; {
-		case primitiveOf(part, toWorld) != "":
+		case primitiveOf(part, toWorld) != "" || part.Curves != nil:
 		case part.Colors == nil || len(model.ImagesOf(part.Material.Principled(&model.Notes{}).BaseColor)) > 0:
 			w.archived.Of(part)
 		case w.colored[part] == "":
@@ -44,6 +46,10 @@ func (w *writer) shapes(m *model.Model) {
 		w.archive = w.beside(".serialized", func(out io.Writer) error { return writeArchive(out, w.archived.Values) })
 	}
 	for part, toWorld := range m.Parts() {
+		if part.Curves != nil {
+			w.curves(part, toWorld)
+			continue
+		}
 		if _, glow := emissionOf(part.Material.Surface); uses[part] == 1 || primitiveOf(part, toWorld) != "" || glow != nil || isFilled(part.Material) {
 			w.shape(part, toWorld)
 			continue

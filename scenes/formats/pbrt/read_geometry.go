@@ -19,8 +19,7 @@ func (s *statement) geometry() (*model.Part, geom.Affine) {
 	case "heightfield":
 		return s.heightField(), model.Identity
 	case "curve":
-		s.approximated("a thin tube")
-		return s.addCurve(&model.Part{}), model.Identity
+		return s.curves(), model.Identity
 	case "sphere":
 		return s.sphere()
 	case "disk":
@@ -171,51 +170,4 @@ func (s *statement) revolved(profile func(v float64) geom.Vec) *model.Part {
 		turn, before, after := geom.Rotation(geom.Vec{Z: 1}, u*angle).Forward, profile(max(v-step, 0)), profile(min(v+step, 1))
 		return turn.Dir(profile(v)), turn.Dir(geom.Vec{Z: 1}.Cross(before.Add(after)).Cross(after.Sub(before)).Unit())
 	})
-}
-
-// addCurve adds a tube along a Bézier curve or a B-spline.
-func (s *statement) addCurve(to *model.Part) *model.Part {
-	const sides, pieces = 3, 4 // of each segment
-	points, degree, bezier := list(s.require("P"), 3, vec), s.integer("degree", 3, 2, 3), s.text("basis", "bezier") == "bezier"
-	segments, stride := len(points)-degree, 1
-	if bezier {
-		segments, stride = (len(points)-1)/degree, degree
-	}
-	if segments < 1 || (segments-1)*stride+degree+1 != len(points) {
-		s.fail("got %d points, which make no curve of degree %d", len(points), degree)
-	}
-	s.check(s.r.budget.Take(2 * sides * pieces * segments * triangleBytes))
-	width := s.float("width", 1)
-	first, last := s.float("width0", width), s.float("width1", width)
-	s.ignore("type", "N", "splitdepth")
-	at := func(t float64) geom.Vec {
-		t = float64(geom.Clamp(t, 0, 1) * float64(segments))
-		segment := min(int(t), segments-1)
-		return curvePoint(points[segment*stride:][:degree+1], t-float64(segment), bezier)
-	}
-	side, _ := at(1).Sub(at(0)).Add(geom.Splat(1e-30)).Unit().Tangents()
-	return to.AddGrid(int32(pieces*segments), sides, func(u, v float64) (position, normal geom.Vec) {
-		const step = 1e-4
-		const girth = math.Pi / 3 / 1.7320508 // the radius at which a triangle looks 1 wide, on average
-		along := at(u + step).Sub(at(u - step)).Unit()
-		across := along.Cross(side).Unit()
-		sin, cos := geom.Sincos(2 * math.Pi * v)
-		normal = across.Scale(cos).AddScaled(across.Cross(along), sin)
-		return at(u).AddScaled(normal, girth*geom.Lerp(first, last, u)), normal
-	})
-}
-
-// curvePoint blends the points of one segment: by de Casteljau's rule, or by de Boor's for even knots.
-func curvePoint(points []geom.Vec, t float64, bezier bool) geom.Vec {
-	var room [4]geom.Vec
-	for left := copy(room[:], points) - 1; left > 0; left-- {
-		for i := range left {
-			share := t
-			if !bezier {
-				share = (t + float64(left-1-i)) / float64(left)
-			}
-			room[i] = room[i].Lerp(room[i+1], share)
-		}
-	}
-	return room[0]
 }

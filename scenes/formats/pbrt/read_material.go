@@ -69,7 +69,7 @@ func (s *statement) surface() material.Physical {
 	case "subsurface", "kdsubsurface":
 		return twoSided(s.subsurface())
 	case "hair":
-		return twoSided(s.hair())
+		return s.hair()
 	case "measured", "fourier":
 		s.replaced("a matte grey")
 		return defaultMaterial
@@ -217,25 +217,6 @@ func dipoleAlbedo(absorption, scattering float64) float64 {
 	albedo := scattering / (scattering + absorption)
 	decay := math.Sqrt(3 * (1 - albedo))
 	return albedo / 2 * (1 + geom.Exp(-4.0/3*boundary*decay)) * geom.Exp(-decay)
-}
-
-// hair takes its colour from its absorption as in Chiang et al., A Practical and Controllable Hair and Fur Model, 2016.
-func (s *statement) hair() *material.Plastic {
-	const spread = 5.89 // their polynomial, at the default roughness
-	dark, red := geom.RGB{R: 0.419, G: 0.697, B: 1.37}, geom.RGB{R: 0.187, G: 0.4, B: 1.05}
-	usual := 1.3
-	if s.find("pheomelanin") != nil {
-		usual = 0
-	}
-	absorption := s.constant("sigma_a", dark.Scale(s.scalar("eumelanin", usual).Mean()).AddScaled(red, s.scalar("pheomelanin", 0).Mean()))
-	color := material.RGB(absorption.Map(func(a float64) float64 { return geom.Exp(-spread * math.Sqrt(max(a, 0))) }))
-	if p := s.find("reflectance", "color"); p != nil {
-		color = s.albedo(p.name, 0)
-	}
-	m := s.plastic(color, 1.55)
-	m.Roughness = material.IsotropicRoughness(bsdf.CorrelatedGGX, material.Number(0.3))
-	s.replaced("plastic of its colour")
-	return m
 }
 
 func (s *statement) withRelief(m material.Physical) material.Physical {

@@ -176,9 +176,6 @@ func TestShapes(t *testing.T) {
 		`Shape "hyperboloid" "point p1" [1 0 0] "point p2" [1 0 1]`:                              2 * math.Pi,
 		`Translate 0 0 -.5 Shape "paraboloid"`:                                                   math.Pi / 6 * (5*math.Sqrt(5) - 1),
 		`ObjectInstance "o" ` + object + `Scale 1 3 1 ObjectInstance "o"`:                        4,
-		// A convex tube that looks w wide has a girth of πw.
-		`Translate 0 0 -.1 Shape "curve" "point3 P" [0 0 0 1 0 0 2 0 0 3 0 0] "float width" .1`:                          0.3 * math.Pi,
-		`Translate 0 0 -.1 Shape "curve" "string basis" "bspline" "point3 P" [0 0 0 1 0 0 2 0 0 3 0 0] "float width" .1`: 0.1 * math.Pi,
 	} {
 		if area, outwards := measure(f.read(text), geom.Vec{Z: -0.1}); !(math.Abs(math.Copysign(area, outwards)/want-1) < 0.005) {
 			t.Errorf("%s: got an area of %.4f, want %.4f", text, math.Copysign(area, outwards), want)
@@ -256,9 +253,9 @@ func TestFilesOutsideAreRefused(t *testing.T) {
 
 func TestWhatIsLostIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		`Shape "nurbs"`:                                                 `left out: Shape "nurbs"`,
-		`Shape "sphere" "float raduis" 2`:                               `left out: the parameter "raduis" of Shape "sphere"`,
-		`Material "hair" ` + triangle:                                   `approximated: Material "hair"`,
+		`Shape "nurbs"`:                   `left out: Shape "nurbs"`,
+		`Shape "sphere" "float raduis" 2`: `left out: the parameter "raduis" of Shape "sphere"`,
+		`Shape "curve" "string type" "ribbon" "point3 P" [0 0 0 1 0 0 2 0 0 3 0 0]`: `approximated: ribbons`,
 		`Camera "realistic"`:                                            `approximated: Camera "realistic"`,
 		`LightSource "goniometric"`:                                     `approximated: LightSource "goniometric"`,
 		`Film "rgb" "float whitebalance" 5e3`:                           `"whitebalance"`,

@@ -169,6 +169,10 @@ func (w *writer) shape(p *model.Part, mirrored bool) {
 	if w.Printf("  NamedMaterial %q\n", c.material); c.medium != "" {
 		w.Printf("  MediumInterface %q %q\n", c.medium, w.air)
 	}
+	if p.Curves != nil {
+		w.curves(p.Curves, c.alpha)
+		return
+	}
 	if p.Primitive == model.Sphere && !mirrored {
 		w.Printf("  Shape \"sphere\" %s\n", c.alpha)
 		return

@@ -78,6 +78,8 @@ func (w *writer) plain(m material.Physical) string {
 		return `"diffuse" ` + w.color("reflectance", m.Reflectance)
 	case *material.DiffuseTransmission:
 		return `"diffusetransmission" ` + w.color("reflectance", m.Reflectance) + " " + w.color("transmittance", m.Transmittance)
+	case *material.Hair:
+		return w.hair(m)
 	case *material.Conductor:
 		return `"conductor" ` + w.conductor("", m, 1)
 	case *material.Dielectric:
