@@ -52,12 +52,8 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 
 // measureShown finds how many dots of a frame some sites light, and the share of the light there that is indirect.
 func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error {
-	const (
-		step   = 2.5   // dots
-		unseen = 2     // dots that a site may light between the queries
-		least  = 0.125 // share: indirect light may also be looked at by itself
-	)
-	queries, _, err := p.Top.queryPicture(ctx, f, step, shownPass, func(*query) bool { return true })
+	const unseen = 2 // dots that a site may light between the queries
+	queries, err := p.Top.finestQueries(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -78,14 +74,9 @@ func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error 
 			if len(parts[c]) == first {
 				continue
 			}
-			indirect := 1.0
-			if direct := w.Tracer.Irradiance(&queries[i].at, sampling.Seed(i).With(0), true).Luminance(); direct > 0 {
-				if mean, _ := p.deepLight.at(&at); mean >= 0 {
-					indirect = max(mean/(mean+direct), least)
-				}
-			}
+			indirect := p.indirectShare(w, queries[i], sampling.Seed(i).With(0))
 			for j := first; j < len(parts[c]); j++ {
-				parts[c][j].weight, parts[c][j].indirect = float64(parts[c][j].weight*step*step/total), indirect
+				parts[c][j].weight, parts[c][j].indirect = float64(parts[c][j].weight*geom.Square(p.Top.finestStep())/total), indirect
 			}
 		}
 	})
@@ -101,4 +92,18 @@ func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error 
 		s.indirect = math.Sqrt(s.indirect / s.shown)
 	}
 	return err
+}
+
+// indirectShare returns about how much of a query's light is indirect.
+func (p *Plan) indirectShare(w *Worker, q *query, seed sampling.Seed) float64 {
+	const least = 0.125 // indirect light may also be looked at by itself
+	if q.indirect == 0 {
+		q.indirect = 1
+		if direct := w.Tracer.Irradiance(&q.at, seed, true).Luminance(); direct > 0 {
+			if mean, _ := p.deepLight.at(new(gather.PointOf(&q.at))); mean >= 0 {
+				q.indirect = float32(max(mean/(mean+direct), least))
+			}
+		}
+	}
+	return float64(q.indirect)
 }

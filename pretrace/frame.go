@@ -19,6 +19,7 @@ type Frame struct {
 
 	// These are nil until they are needed.
 	clutter *clutter
+	queries []*query // as from finestQueries
 	landed  []scout.Landing
 }
 
@@ -27,7 +28,6 @@ type Worker struct {
 	gather.Gatherer
 	samples []trace.CameraSample
 	seen    whitted.Sightings
-	query   query // most queries are not kept
 }
 
 // NewFrame prepares a scene for so many threads; 0 stands for one on each core.

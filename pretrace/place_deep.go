@@ -11,10 +11,10 @@ import (
 // placeInView places a few deep sites all over the picture.
 func (t *Tier) placeInView(ctx context.Context, f *Frame) error {
 	const step = 24 // dots
-	queries, _, err := t.queryPicture(ctx, f, step, inViewPass, func(q *query) bool {
+	queries, _, err := t.queryPicture(ctx, f, step, inViewPass)
+	for _, q := range queries {
 		q.dot *= step / t.MinReach
-		return true
-	})
+	}
 	if err == nil {
 		_, err = t.wave(ctx, f, queries, t.MinReach)
 	}
@@ -30,7 +30,7 @@ func (t *Tier) placeAtHits(ctx context.Context, f *Frame) error {
 		firstRays, firstWeight = 3, 0.5
 		laterRays, laterWeight = 12, 0.34
 	)
-	seen, _, err := t.queryPicture(ctx, f, t.MinReach*0.3, hitsPass, func(*query) bool { return true })
+	seen, _, err := t.queryPicture(ctx, f, t.MinReach*0.3, hitsPass)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package pretrace
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"irradia/internal/geom"
@@ -20,12 +21,12 @@ const (
 	queriesPerReach = 3
 )
 
-// The passes that [Tier.cover] does not number. A pass's number seeds its jitter.
+// The passes over the picture. A pass's number seeds its jitter.
 const (
 	checkPass = -1 - iota
 	hitsPass
 	inViewPass
-	shownPass
+	finestPass
 )
 
 // pixelsPerDot grows with the picture, so that nine times the pixels take about twice the records.
@@ -35,8 +36,8 @@ func pixelsPerDot(scene *direct.Scene) float64 {
 }
 
 // queryPicture casts camera rays, through mirrors and glass, on a jittered grid with the given step in
-// dots. It returns the queries that keep accepts, and the number of rays. Only hitsPass samples clutter.
-func (t *Tier) queryPicture(ctx context.Context, f *Frame, step float64, pass int, keep func(*query) bool) (kept []*query, all int, err error) {
+// dots. It returns their queries, and the number of rays. Only hitsPass samples clutter.
+func (t *Tier) queryPicture(ctx context.Context, f *Frame, step float64, pass int) (queries []*query, all int, err error) {
 	clutter, err := f.findClutter(ctx, t.plan.Top.MinReach)
 	if err != nil {
 		return nil, 0, err
@@ -55,15 +56,19 @@ func (t *Tier) queryPicture(ctx context.Context, f *Frame, step float64, pass in
 			}
 		}
 		w.Tracer.SightCamera(w.samples, &w.seen)
+		found := make([]query, 0, columns)
 		for n := range w.samples {
 			sample := w.Tracer.ProbeAfter(&w.samples[n], &w.seen, n, t == t.plan.Deep)
+			column := int(w.samples[n].Pixel.X * float64(columns) / width)
 			for i := range sample.Receivers {
 				at := &sample.Receivers[i]
-				w.query = query{at: at.Vertex, dot: dotAt(f.Scene, at) * perDot, weight: 1}
-				if w.query.dot > 0 && w.query.dot < math.MaxFloat32 && keep(&w.query) {
-					byRow[row] = append(byRow[row], new(w.query))
+				if dot := float64(dotAt(f.Scene, at) * perDot); dot > 0 && dot < math.MaxFloat32 {
+					found = append(found, query{at: at.Vertex, dot: dot, weight: 1, level: uint8(bits.TrailingZeros(uint(row | column)))})
 				}
 			}
+		}
+		for i := range found {
+			byRow[row] = append(byRow[row], &found[i])
 		}
 	})
 	return slices.Concat(byRow...), rows * columns, err
@@ -77,22 +82,31 @@ func dotAt(scene *direct.Scene, at *whitted.Receiver) float64 {
 	return scene.Footprint(at.Distance) / math.Sqrt(facing*geom.Clamp(at.Weight.Max()/dim, 1.0/16, 1))
 }
 
+// finestQueries returns the queries from which the top sites of a frame are placed. They are cast once, and coarser passes take some of them.
+func (t *Tier) finestQueries(ctx context.Context, f *Frame) (queries []*query, err error) {
+	if f.queries == nil {
+		f.queries, _, err = t.queryPicture(ctx, f, t.finestStep(), finestPass)
+	}
+	return f.queries, err
+}
+
+func (t *Tier) finestStep() float64 { return t.MinReach / queriesPerReach }
+
 // cover runs passes over the picture, halving the spacing of sites from coarsest dots
 // down to what leastReach needs, until the tier's records serve every query.
 func (t *Tier) cover(ctx context.Context, f *Frame, coarsest, leastReach float64) error {
 	const lastRounds = 3
-	closest, finestStep := leastReach*0.5, t.MinReach/queriesPerReach
-	for pass, spacing := 0, coarsest; ; pass, spacing = pass+1, spacing/2 {
-		step, rounds := max(spacing*0.7, finestStep), 1
-		if spacing < closest*1.5 {
-			spacing, step, rounds = closest, finestStep, lastRounds
+	all, err := t.finestQueries(ctx, f)
+	closest := leastReach * 0.5
+	for spacing, last := coarsest, false; !last && err == nil; spacing /= 2 {
+		level, rounds := uint8(max(math.Ilogb(spacing/t.finestStep()), 0)), 1
+		if last = spacing < closest*1.5; last {
+			spacing, level, rounds = closest, 0, lastRounds
 		}
-		uncovered, _, err := t.queryPicture(ctx, f, step, pass, func(q *query) bool { return !t.covers(q) })
+		uncovered := slices.DeleteFunc(slices.Clone(all), func(q *query) bool { return q.level < level })
 		for round := 0; round < rounds && err == nil && len(uncovered) > 0; round++ {
 			uncovered, err = t.wave(ctx, f, uncovered, spacing)
 		}
-		if err != nil || spacing == closest {
-			return err
-		}
 	}
+	return err
 }

@@ -158,6 +158,9 @@ func (p *Plan) buildTop(ctx context.Context) error {
 			s.Record.Reach *= overlap
 		}
 	}
+	for _, f := range views {
+		f.queries = nil
+	}
 	records := p.Top.records()
 	err = p.denoise(ctx, p.frames[0], records)
 	p.Top.Frozen, p.Top.unrefined = cache.Freeze(records), nil

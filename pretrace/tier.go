@@ -33,6 +33,10 @@ type query struct {
 	dot    float64 // the size of the finest detail that matters here, over the tier's MinReach
 	weight float64 // a site is placed once the weights of the queries near it add up to 1
 	gain   float64 // as in a [Site]; 0 for 1
+
+	// Of a query of the picture:
+	level    uint8   // it is also one of a grid with 2^level times the step
+	indirect float32 // the share of its light that is so; 0 until that is known
 }
 
 // freeze indexes the sites' records.

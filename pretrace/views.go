@@ -1,6 +1,9 @@
 package pretrace
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // eachView calls place for each of the plan's frames that needs sites of its own in a tier, and returns those
 // frames. The first and the last come first, since between them they mostly show what the others do.
@@ -27,8 +30,7 @@ func (p *Plan) eachView(ctx context.Context, t *Tier, place func(*Frame) error) 
 // mostlyCovers reports whether a sparse pass over the picture finds records nearly everywhere.
 func (t *Tier) mostlyCovers(ctx context.Context, f *Frame) (bool, error) {
 	const uncoveredShare = 0.004
-	uncovered, all, err := t.queryPicture(ctx, f, t.MinReach*1.5, checkPass, func(q *query) bool {
-		return !t.coversBy(q, t.Coverage/8)
-	})
+	queries, all, err := t.queryPicture(ctx, f, t.MinReach*1.5, checkPass)
+	uncovered := slices.DeleteFunc(queries, func(q *query) bool { return t.coversBy(q, t.Coverage/8) })
 	return float64(len(uncovered)) <= uncoveredShare*float64(all), err
 }
