@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"irradia/internal/geom"
 	"irradia/internal/sampling"
 	"irradia/pretrace/gather"
 )
@@ -41,10 +42,10 @@ func fluxShares(rows []gather.Row, luminance []float64, inView []int, bounces in
 	return shares
 }
 
-// divide surrounds each deep site that carries too much of the light with finer ones, and gives them
-// all more rays. Such sites lie in a shaft, behind a door, or beside a patch of sun. It reports whether it did.
+// divide surrounds each deep site that carries too much of the light with finer ones.
+// Such sites lie in a shaft, behind a door, or beside a patch of sun. It reports whether it did.
 func (t *Tier) divide(ctx context.Context, f *Frame, shares []float64) (bool, error) {
-	const tries, mostParts, mostGain = 4, 32, 4 // for each part
+	const tries, mostParts = 4, 32 // tries for each part
 	var heavy []int
 	squares := 0.0
 	for i, share := range shares {
@@ -60,12 +61,11 @@ func (t *Tier) divide(ctx context.Context, f *Frame, shares []float64) (bool, er
 		s, parts := t.Sites[heavy[n]], min(2*shares[heavy[n]]/heavyFlux, mostParts)
 		r := &s.Record
 		radius := min(r.Reach, s.minReach*gather.LookupRadius)
-		s.gain = min(s.gain*math.Sqrt(parts/2), mostGain)
 		for i := range uint32(tries * parts) {
 			u := sampling.Disk(sampling.Sobol(i, s.seed))
 			near := r.Point.AddScaled(r.Visible.U, u.X*radius).AddScaled(r.Visible.V, u.Y*radius)
 			if at, ok := w.Tracer.ReceiverNear(near, r.Geometric, radius/4); ok && r.Serves(new(gather.PointOf(&at.Vertex))) {
-				around[n] = append(around[n], &query{at: at.Vertex, dot: radius / (t.MinReach * math.Sqrt(3*parts)), weight: 1, gain: s.gain})
+				around[n] = append(around[n], &query{at: at.Vertex, dot: radius / (t.MinReach * math.Sqrt(3*parts)), weight: 1})
 			}
 		}
 	})
@@ -73,4 +73,10 @@ func (t *Tier) divide(ctx context.Context, f *Frame, shares []float64) (bool, er
 		queries, err = t.wave(ctx, f, queries, t.MinReach)
 	}
 	return len(heavy) > 0, err
+}
+
+// raysForFlux returns a deep site's rays over the usual number. Even one that carries nothing lights what is next to it.
+func raysForFlux(share float64) float64 {
+	const usualFlux, fewest, most = 0.0008, 0.9, 8
+	return geom.Clamp(geom.Pow(share/usualFlux, 0.8), fewest, most)
 }

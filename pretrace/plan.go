@@ -90,22 +90,26 @@ func (p *Plan) Build(ctx context.Context) error {
 }
 
 // BuildDeep places and gathers the deep tier, which depends on nothing in the top one.
-// Where a few of its records turn out to carry much of the light, it divides them and gathers again.
+// Pilots with a few rays first find out which records carry the light. Those are divided, and get more rays.
 func (p *Plan) BuildDeep(ctx context.Context) error {
-	const divisions = 2
+	const pilots, pilotShare = 3, 0.2
 	p.options.Progress("placing records", 0, 2)
 	if err := p.placeDeep(ctx); err != nil {
 		return err
 	}
 	found, err := journal.Do(p.options.Journal, p.key("targets"), func() (survey, error) { return p.findTargets(ctx) })
 	p.targets, p.blackLevel = found.Targets, found.BlackLevel
-	for round, again := 0, true; again && err == nil; round++ {
-		if err = p.gatherDeep(ctx, round); err != nil || round == divisions {
+	for round, again := 1, true; again && err == nil; round++ {
+		if err = p.gatherDeep(ctx, round, func(int) float64 { return pilotShare }); err != nil || round == pilots {
 			break
 		}
 		again, err = p.Deep.divide(ctx, p.frames[0], p.deepLight.Flux)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	flux := p.deepLight.Flux
+	return p.gatherDeep(ctx, 0, func(i int) float64 { return raysForFlux(flux[i]) })
 }
 
 func (p *Plan) placeDeep(ctx context.Context) error {
@@ -125,10 +129,11 @@ func (p *Plan) placeDeep(ctx context.Context) error {
 	return err
 }
 
-func (p *Plan) gatherDeep(ctx context.Context, round int) error {
+// gatherDeep finds the deep tier's light, with so many times the usual rays for each site.
+func (p *Plan) gatherDeep(ctx context.Context, round int, gain func(site int) float64) error {
 	p.Deep.Frozen = cache.Freeze(p.Deep.Frozen.Records) // a fresh index is quicker to read
-	for _, s := range p.Deep.Sites {
-		s.setRays(float64(p.Deep.Rays)*s.gain, p.targets)
+	for i, s := range p.Deep.Sites {
+		s.setRays(float64(p.Deep.Rays)*gain(i), p.targets)
 	}
 	solution, err := journal.Do(p.options.Journal, p.key("deep", round), func() (deepSolution, error) { return p.solveDeep(ctx, p.frames[0], p.Deep.Frozen) })
 	p.deepLight = &deepLight{p.Deep.Frozen, solution}

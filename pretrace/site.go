@@ -25,7 +25,6 @@ type Site struct {
 	margin   float64       // as in [trace.Vertex]
 	dot      float64       // the size of a dot of the picture here, in scene units
 	minReach float64
-	gain     float64  // of a deep site: its rays over those of a usual one
 	shown    float64  // the dots of the picture that it lights
 	indirect float64  // the root mean square of its share of their light
 	nearest  geom.Vec // from the site to its nearest hit

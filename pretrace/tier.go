@@ -32,7 +32,6 @@ type query struct {
 	at     trace.Vertex
 	dot    float64 // the size of the finest detail that matters here, over the tier's MinReach
 	weight float64 // a site is placed once the weights of the queries near it add up to 1
-	gain   float64 // as in a [Site]; 0 for 1
 
 	// Of a query of the picture:
 	level    uint8   // it is also one of a grid with 2^level times the step

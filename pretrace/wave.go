@@ -100,7 +100,7 @@ func (t *Tier) newSite(w *Worker, f *Frame, c *candidate) *Site {
 	}
 	s := &Site{
 		Home: f, Surface: at.Surface,
-		seed: c.point.seed.With(f.Scene.Seed), margin: at.Margin, dot: c.queries[0].dot, gain: max(c.queries[0].gain, 1),
+		seed: c.point.seed.With(f.Scene.Seed), margin: at.Margin, dot: c.queries[0].dot,
 	}
 	s.Record, s.minReach = recordAt(&at, s.seed), t.MinReach*s.dot
 	s.Record.Reach, s.Record.Harmonic = max(t.MaxReach*s.dot, s.minReach), math.MaxFloat64
