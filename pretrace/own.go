@@ -16,12 +16,15 @@ func (l *Light) ownRays(at *whitted.Receiver) float64 {
 // trustInOwnFan returns the weight that a pixel's own fan should get beside the records, which are off by about a share of their light.
 // It is 0 unless the fan would be by far the better. That is so in a crevice, or under a wedge, where light changes within the least reach.
 func (l *Light) trustInOwnFan(at *whitted.Receiver, point *cache.SurfacePoint, off float64) float64 {
-	const visible = 6 // times the tolerance
+	const (
+		visible = 6    // times the tolerance
+		grain   = 0.06 // more noise would look worse than the blur of the records
+	)
 	if !(off > visible*l.settings.Tolerance) {
 		return 0
 	}
 	_, noise := l.deep.at(point)
-	if noise /= geom.Pow(l.ownRays(at), 0.75); 4*noise > off {
+	if noise /= geom.Pow(l.ownRays(at), 0.75); noise > min(off/2, grain) {
 		return 0
 	}
 	return off * off / (geom.Square(off) + geom.Square(noise))

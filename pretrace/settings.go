@@ -39,7 +39,7 @@ type Settings struct {
 var presets = [...]Settings{
 	Draft: {Rays: 56, ErrorBound: 2, Coverage: 0.7, MinReach: 11, MaxReach: 90, Tolerance: 0.15, Refinements: 1, DeepRays: 32, Spread: 0.3},
 	Good:  {Rays: 200, ErrorBound: 0.65, Coverage: 1, MinReach: 5.8, MaxReach: 48, Tolerance: 0.024, Refinements: 2, DeepRays: 160, Spread: 0.15},
-	Best:  {Rays: 768, ErrorBound: 0.6, Coverage: 1.5, MinReach: 3, MaxReach: 40, Tolerance: 0.015, Refinements: 3, DeepRays: 512, Spread: 0.1},
+	Best:  {Rays: 768, ErrorBound: 0.6, Coverage: 1.5, MinReach: 3, MaxReach: 40, Tolerance: 0.012, Refinements: 3, DeepRays: 512, Spread: 0.1},
 }
 
 // Preset returns the settings of a quality.

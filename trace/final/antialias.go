@@ -58,10 +58,19 @@ func (w *worker) tone(c geom.RGB) geom.RGB {
 	case working == 0 || w.Antialias.Method == AntialiasEdges && working > 1.5:
 		return c
 	case w.Antialias.Method == AntialiasEdges:
-		return geom.RGB{R: math.Sqrt(c.R), G: math.Sqrt(c.G), B: math.Sqrt(c.B)}
+		return geom.RGB{R: math.Sqrt(c.R), G: math.Sqrt(c.G), B: math.Sqrt(c.B)}.Scale(w.keenness)
 	}
 	power := working / w.Antialias.Gamma
 	return geom.RGB{R: roughPow(c.R, power), G: roughPow(c.G, power), B: roughPow(c.B, power)}
+}
+
+// keenness scales tones, so that fainter steps count in a picture that has more samples, or is shown brighter.
+func (a *Antialias) keenness() float64 {
+	gain := max(float64(a.Samples)/16, 1)
+	if a.Display != nil {
+		gain *= a.Display.Gain()
+	}
+	return math.Sqrt(gain)
 }
 
 // roughPow is within 0.5% of x^y for y up to 1, and several times faster than

@@ -158,7 +158,7 @@ func (w *worker) sampleCover(x, y int, centre *sample, s survey) *sample {
 // outshone reports whether a pixel lies beside one so much brighter that a sliver of that, between its rays, would show.
 func (w *worker) outshone(x, y int, color geom.RGB) bool {
 	const dark, ratio = 0.01, 8
-	limit := ratio * (w.highlights.compress(color).Max() + dark)
+	limit := float64(ratio / max(float64(w.Antialias.Samples)/16, 1) * (w.highlights.compress(color).Max() + dark))
 	for row := y - 1; row <= y+1; row++ {
 		for column := x - 1; column <= x+1; column++ {
 			if w.highlights.compress(w.grid.at(column, row).color).Max() > limit {

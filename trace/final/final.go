@@ -78,6 +78,7 @@ type Integrator struct {
 	details     *detailMap
 	patterns    patterns
 	highlights  highlightFilter
+	keenness    float64
 	moments     []moment
 	blurs       bool
 	recalls     bool
@@ -110,6 +111,7 @@ func (r *Integrator) start(f *film.Film) {
 		r.blurs = len(r.moments) > 0 || r.scene.RaysPerPixel() > 1
 		r.recalls = r.blurs && r.mayRecall()
 		r.patterns, r.highlights = newPatterns(r.Antialias.Samples), newHighlightFilter(r.Antialias.Display)
+		r.keenness = r.Antialias.keenness()
 		r.sharesGloss = r.scene.HasPhysical() && !r.blurs
 		r.sharesWalks = r.scene.HasWalks() && !r.blurs && r.Layers == nil
 		r.details = newDetailMap(r.scene, r.moments, r.gridAround(f.Region))
