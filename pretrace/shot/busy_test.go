@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"irradia/internal/geom"
 	. "irradia/pretrace/internal/testscene" //nolint:revive,staticcheck // scenes read best without a prefix
 	"irradia/pretrace/shot"
 )
@@ -54,7 +55,7 @@ func TestASweepingBeamIsSteadierThanItsStills(t *testing.T) {
 		for frame, pixels := range frames {
 			for i := range pixels {
 				x, z := (float64(i%Width)+0.5-Width/2)/20-1.2*(float64(frame)/8-0.4), (float64(i/Width)+0.5-Height/2)/20
-				pixels[i] /= 0.7 / math.Pi * 70 / math.Pi * 9 / math.Pow(9+x*x+z*z, 2)
+				pixels[i] /= 0.7 / math.Pi * 70 / math.Pi * 9 / geom.Square(9+x*x+z*z)
 			}
 		}
 		return frames
