@@ -34,8 +34,8 @@ func Intersect(s Shape, r *geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		return s.Intersect(*r, tMin, tMax, hit)
 	case Ovus:
 		return s.Intersect(*r, tMin, tMax, hit)
-	case Plane:
-		return s.Intersect(*r, tMin, tMax, hit)
+	case Plane: // most rays ask one, and copying the ray would take longer than the answer
+		return s.intersect(r, tMin, tMax, hit)
 	case Polygon:
 		return s.Intersect(*r, tMin, tMax, hit)
 	case *Polynomial:

@@ -23,8 +23,12 @@ func (Plane) SolidBounds() geom.Box {
 func (Plane) Inside(p geom.Vec) bool { return p.Y < 0 }
 
 // Intersect implements [Shape].
-func (Plane) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	t, ok := crossLevel(&r, 0, tMin, tMax)
+func (p Plane) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	return p.intersect(&r, tMin, tMax, hit)
+}
+
+func (Plane) intersect(r *geom.Ray, tMin, tMax float64, hit *Hit) bool {
+	t, ok := crossLevel(r, 0, tMin, tMax)
 	if ok {
 		*hit = Hit{T: t, Normal: geom.Vec{Y: 1}}
 	}

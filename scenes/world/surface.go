@@ -146,7 +146,8 @@ func (s *Surface) intersectLocal(origin, dir geom.Vec, tMin, tMax float64, local
 		}
 	}
 	m := &s.Transform.Inverse
-	ray := geom.Ray{Origin: m.Point(origin), Dir: m.Dir(dir)}
+	var ray geom.Ray // a literal would be copied, in wide loads that stall on its narrow stores
+	ray.Origin, ray.Dir = m.Point(origin), m.Dir(dir)
 	for shape.Intersect(s.Shape, &ray, tMin, tMax, local) {
 		tMin = local.T
 		if s.cuts == nil || s.Keeps(origin.AddScaled(dir, tMin), s.outwards(local.Normal), s.marginAt(origin.Len()+math.Abs(tMin))) {

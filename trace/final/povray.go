@@ -29,10 +29,21 @@ func (w *worker) traceJittered(into *sample, x, y, cell float64, number int) {
 	w.trace(into, w.scene.SampleAt(x+float64((u.X-0.5)*reach), y+float64((u.Y-0.5)*reach), seed))
 }
 
+// findContrasts notes the pixels of a run that differ from a neighbour. The band is larger than
+// the processor's cache, and only a short loop has the samples of many pixels on their way at once.
+func (w *worker) findContrasts(left, right, y int) {
+	g := w.grid
+	row, above, below := g.row(y), g.row(max(y-1, g.area.Min.Y)), g.row(min(y+1, g.area.Max.Y-1))
+	for x := left; x < right; x++ {
+		i := x - g.area.Min.X
+		centre := &row[i]
+		w.contrasts[uint(x)%runLength] = w.differ(centre, &below[i]) || w.differ(centre, &above[i]) ||
+			w.differ(centre, &row[max(i-1, 0)]) || w.differ(centre, &row[min(i+1, len(row)-1)])
+	}
+}
+
 func (w *worker) sampleGrid(x, y int) {
-	g, centre := w.grid, w.resume(x, y)
-	if !w.differ(centre, g.at(x-1, y)) && !w.differ(centre, g.at(x+1, y)) &&
-		!w.differ(centre, g.at(x, y-1)) && !w.differ(centre, g.at(x, y+1)) {
+	if w.resume(x, y); !w.contrasts[uint(x)%runLength] {
 		return
 	}
 	n := w.Antialias.Depth

@@ -78,15 +78,16 @@ type worker struct {
 	lookups []lookup // its samples share these
 	bright  bool     // a small light may show in it
 
-	anchors anchors
-	pools   pools
-	spare   *sample
-	centre  sample // a copy of the first sample, with its gloss shared
-	corners cornerGrid
-	edge    edgeScratch
-	hit     world.Hit
-	samples []trace.CameraSample
-	seen    whitted.Sightings // of those
+	anchors   anchors
+	pools     pools
+	spare     *sample
+	centre    sample // a copy of the first sample, with its gloss shared
+	corners   cornerGrid
+	contrasts [runLength]bool // of the run under way, by column modulo its length
+	edge      edgeScratch
+	hit       world.Hit
+	samples   []trace.CameraSample
+	seen      whitted.Sightings // of those
 }
 
 func newWorker(r *Integrator) *worker {
@@ -137,6 +138,9 @@ func (w *worker) firstSamples(left, right, y int) {
 }
 
 func (w *worker) finishRun(left, right, y int) {
+	if w.grid != nil && w.details == nil && w.Antialias.Method != AntialiasRecursive {
+		w.findContrasts(left, right, y)
+	}
 	for x := left; x < right; x++ {
 		w.finish(x, y)
 	}
