@@ -17,6 +17,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"irradia/cache"
 	"irradia/internal/plumbing/journal"
@@ -116,7 +117,8 @@ func (p *Plan) placeDeep(ctx context.Context) error {
 	const margin = 0.8 // most hits must find a record well within their lookup radius
 	settings := p.Top.deep(deepScale(p.frames[0].Scene))
 	p.Deep = p.newTier(settings, settings.MinReach*gather.LookupRadius*margin, math.Inf(1))
-	_, err := p.eachView(ctx, p.Deep, func(f *Frame) error {
+	// Rays from a few cameras reach all that the others see.
+	for _, f := range slices.Compact([]*Frame{p.frames[0], p.frames[len(p.frames)/2], p.frames[len(p.frames)-1]}) {
 		first := len(p.Deep.Sites)
 		if err := p.Deep.placeInView(ctx, f); err != nil {
 			return err
@@ -124,9 +126,11 @@ func (p *Plan) placeDeep(ctx context.Context) error {
 		for i := first; i < len(p.Deep.Sites); i++ {
 			p.inView = append(p.inView, i)
 		}
-		return p.Deep.placeAtHits(ctx, f)
-	})
-	return err
+		if err := p.Deep.placeAtHits(ctx, f); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // gatherDeep finds the deep tier's light, with so many times the usual rays for each site.
@@ -148,12 +152,12 @@ func (p *Plan) buildTop(ctx context.Context) error {
 		overlap  = 1.2 // widens the finished records, so that more of them share each point
 	)
 	p.options.Progress("placing records", 1, 2)
-	views, err := p.eachView(ctx, p.Top, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
+	views, err := p.eachView(ctx, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
 	if err == nil {
 		err = p.gatherNew(ctx, views, "gathering")
 	}
-	for i := 0; i < len(views) && err == nil; i++ {
-		err = p.refine(ctx, views[i])
+	for round := 0; round < p.Top.Refinements && err == nil; round++ {
+		err = p.refine(ctx, views)
 	}
 	if err != nil {
 		return err

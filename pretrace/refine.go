@@ -13,25 +13,24 @@ const (
 	sharpest   = 0.5 // of MinReach: what gathered light may bring a reach down to
 )
 
-// refine runs the rounds of refinement in a frame.
-func (p *Plan) refine(ctx context.Context, f *Frame) error {
-	for range p.Top.Refinements {
-		if err := p.Top.refine(ctx, f); err != nil {
-			return err
-		}
-		if err := p.gatherNew(ctx, []*Frame{f}, "refining"); err != nil {
+// refine runs a round of refinement: it shortens reaches, and covers and gathers the gaps that open in each view.
+func (p *Plan) refine(ctx context.Context, views []*Frame) error {
+	const widestGap = 4.8 // times MinReach
+	t := p.Top
+	if err := t.shorten(ctx, views[0]); err != nil {
+		return err
+	}
+	for _, f := range views {
+		if err := t.cover(ctx, f, widestGap*t.MinReach, t.MinReach*sharpest); err != nil {
 			return err
 		}
 	}
-	return nil
+	return p.gatherNew(ctx, views, "refining")
 }
 
-// refine shortens the reaches that gathered light has shown to be too long, and covers the gaps.
-func (t *Tier) refine(ctx context.Context, f *Frame) error {
-	const (
-		slack     = 3   // a site's scale is a bound, and about so many times too short
-		widestGap = 4.8 // times MinReach
-	)
+// shorten lowers the reaches that gathered light has shown to be too long.
+func (t *Tier) shorten(ctx context.Context, f *Frame) error {
+	const slack = 3 // a site's scale is a bound, and about so many times too short
 	t.freeze()
 	t.unrefined = t.Frozen
 	for _, s := range t.Sites {
@@ -39,11 +38,9 @@ func (t *Tier) refine(ctx context.Context, f *Frame) error {
 			s.limitReach(t.reachFor(s, slack*s.scale))
 		}
 	}
-	if err := t.clampByNeighbours(ctx, f, t.Sites); err != nil {
-		return err
-	}
+	err := t.clampByNeighbours(ctx, f, t.Sites)
 	t.freeze()
-	return t.cover(ctx, f, widestGap*t.MinReach, t.MinReach*sharpest)
+	return err
 }
 
 // reachFor returns the reach for a site whose extrapolation is off by 100% at a

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// eachView calls place for each of the plan's frames that needs sites of its own in a tier, and returns those
+// eachView calls place for each of the plan's frames that needs top sites of its own, and returns those
 // frames. The first and the last come first, since between them they mostly show what the others do.
-func (p *Plan) eachView(ctx context.Context, t *Tier, place func(*Frame) error) (placed []*Frame, err error) {
+func (p *Plan) eachView(ctx context.Context, place func(*Frame) error) (placed []*Frame, err error) {
 	last := len(p.frames) - 1
 	for n := range p.frames {
 		f, covered := p.frames[0], false
@@ -15,7 +15,7 @@ func (p *Plan) eachView(ctx context.Context, t *Tier, place func(*Frame) error) 
 			f = p.frames[last]
 		} else if n > 1 {
 			f = p.frames[n-1]
-			covered, err = t.mostlyCovers(ctx, f)
+			covered, err = p.Top.mostlyCovers(ctx, f)
 		}
 		if err == nil && !covered {
 			placed, err = append(placed, f), place(f)
@@ -29,7 +29,7 @@ func (p *Plan) eachView(ctx context.Context, t *Tier, place func(*Frame) error) 
 
 // mostlyCovers reports whether a sparse pass over the picture finds records nearly everywhere.
 func (t *Tier) mostlyCovers(ctx context.Context, f *Frame) (bool, error) {
-	const uncoveredShare = 0.004
+	const uncoveredShare = 0.008
 	queries, all, err := t.queryPicture(ctx, f, t.MinReach*1.5, checkPass)
 	uncovered := slices.DeleteFunc(queries, func(q *query) bool { return t.coversBy(q, t.Coverage/8) })
 	return float64(len(uncovered)) <= uncoveredShare*float64(all), err

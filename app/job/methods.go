@@ -87,8 +87,12 @@ func (e *rendering) antialias() final.Antialias {
 }
 
 func (e *rendering) finalOptions() final.Options {
+	preset := presets[e.job.Lighting.Quality]
+	if e.job.Frames.Last > e.job.Frames.First { // noise that a still hides is seen to boil
+		preset.glossRays *= 2
+	}
 	return final.Options{
-		Antialias: e.antialias(), GlossRays: presets[e.job.Lighting.Quality].glossRays, Walks: presets[e.job.Lighting.Quality].walks,
+		Antialias: e.antialias(), GlossRays: preset.glossRays, Walks: preset.walks,
 		Layers: e.layers, Moments: e.moments, Threads: e.job.Threads,
 	}
 }
