@@ -2,6 +2,7 @@ package shape
 
 import (
 	"math"
+	"sync"
 
 	"irradia/internal/bvh"
 	"irradia/internal/geom"
@@ -11,8 +12,9 @@ import (
 type SphereSweep struct {
 	Pieces []Sweep `hash:"pieces"`
 
-	bounds geom.Box  `hash:"-"`
-	tree   *bvh.Tree `hash:"-"`
+	bounds  geom.Box  `hash:"-"`
+	indexed sync.Once `hash:"-"`
+	index   *bvh.Tree `hash:"-"`
 }
 
 // A Sweep is one piece of a [SphereSweep]. Its four curves have the same degree.
@@ -20,19 +22,28 @@ type Sweep struct {
 	X, Y, Z, Radius Bezier `hash:"x,y,z,radius"`
 }
 
-// NewSphereSweep indexes the pieces, after cutting the curved ones short enough for tight boxes.
+// NewSphereSweep cuts the curved pieces short enough for tight boxes.
 func NewSphereSweep(pieces []Sweep) *SphereSweep {
 	s := &SphereSweep{bounds: geom.EmptyBox()}
 	for _, piece := range pieces {
 		s.add(piece, 3)
 	}
-	boxes := make([]geom.Box, len(s.Pieces))
-	for i := range boxes {
-		boxes[i] = s.Pieces[i].bounds()
-		s.bounds = s.bounds.Union(boxes[i])
+	for i := range s.Pieces {
+		s.bounds = s.bounds.Union(s.Pieces[i].bounds())
 	}
-	s.tree = bvh.New(boxes)
 	return s
+}
+
+// tree returns that of the pieces. It is built on first use, which a sweep that becomes a hair never has.
+func (s *SphereSweep) tree() *bvh.Tree {
+	s.indexed.Do(func() {
+		boxes := make([]geom.Box, len(s.Pieces))
+		for i := range boxes {
+			boxes[i] = s.Pieces[i].bounds()
+		}
+		s.index = bvh.New(boxes)
+	})
+	return s.index
 }
 
 func (s *SphereSweep) add(w Sweep, splits int) {
@@ -87,7 +98,7 @@ func (s *SphereSweep) Bounds() geom.Box { return s.bounds }
 
 // Inside implements [Shape].
 func (s *SphereSweep) Inside(p geom.Vec) (inside bool) {
-	s.tree.At(p, func(i int) bool {
+	s.tree().At(p, func(i int) bool {
 		w := &s.Pieces[i]
 		var room [7]float64
 		depth := w.depth(&room, w.along(geom.Vec{X: 1}, p), w.along(geom.Vec{Y: 1}, p), w.along(geom.Vec{Z: 1}, p))
@@ -113,11 +124,11 @@ func (s *SphereSweep) Intersect(r geom.Ray, tMin, tMax float64, hit *Hit) bool {
 		}
 		return search.best.t
 	}
-	s.tree.Along(r, tMin, tMax, visit)
+	s.tree().Along(r, tMin, tMax, visit)
 	// A ray that starts inside leaves the solid when it leaves one piece without being in another.
 	for search.inside && search.best.t > search.from && search.best.t < tMax {
 		search.from = search.best.t
-		s.tree.At(r.At(search.from), func(i int) bool {
+		s.tree().At(r.At(search.from), func(i int) bool {
 			search.meet(&s.Pieces[i])
 			return true
 		})
