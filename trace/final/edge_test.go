@@ -3,6 +3,7 @@ package final_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +85,17 @@ func TestLightsSmallerThanAPixelKeepTheirLight(t *testing.T) {
 		got, want := total(beauty(t, flatScene(t, source.String()), final.Options{})), count*math.Pi*radius*radius*test.radiance
 		if math.Abs(got/want-1) > 0.05 {
 			t.Errorf("%s: got light %.3f, want %.3f", name, got, want)
+		}
+	}
+}
+
+// With many threads, some begin their work at an edge, before they have traced any pixel.
+func TestAThreadMayBeginAtALampsEdge(t *testing.T) {
+	s := flatScene(t, "#for (I, -20, 20) lamp { sphere <-19.7,I+.3,0>, .15 power 1 } #end")
+	want := beauty(t, s, final.Options{Threads: 1})
+	for range 20 {
+		if !slices.Equal(beauty(t, s, final.Options{Threads: side}).Pix, want.Pix) {
+			t.Fatal("many threads give other pixels than one")
 		}
 	}
 }

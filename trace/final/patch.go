@@ -7,6 +7,7 @@ import (
 	"irradia/scenes"
 	"irradia/scenes/world"
 	"irradia/trace"
+	"irradia/trace/direct"
 )
 
 // A patch is what a ray of the camera meets first.
@@ -34,7 +35,7 @@ func (w *worker) peek(c trace.CameraSample) patch {
 	if ok && w.tracer.Cast(ray, reach, scenes.NoImage, &w.hit) {
 		p = patch{surface: w.inFrame(w.hit.Surface), point: w.hit.Point, normal: w.hit.Normal, distance: w.hit.T}
 	}
-	p.lamp = w.bright && w.seesLamp(ray, p.distance)
+	p.lamp = w.bright && seesLamp(w.tracer.Scene, ray, p.distance)
 	return p
 }
 
@@ -44,12 +45,12 @@ func (w *worker) sighted(i int) patch {
 	if hit.Surface != nil {
 		p = patch{surface: hit.Surface, point: hit.Point, normal: hit.Normal, distance: hit.T}
 	}
-	p.lamp = w.bright && w.seesLamp(w.seen.Segments[i].Ray, p.distance)
+	p.lamp = w.bright && seesLamp(w.still.Scene, w.seen.Segments[i].Ray, p.distance)
 	return p
 }
 
-func (w *worker) seesLamp(ray geom.Ray, length float64) bool {
-	return w.tracer.Scene.HasLamps() && !w.tracer.Scene.LampsSeen(&trace.PathState{Ray: ray}, length).IsBlack()
+func seesLamp(s *direct.Scene, ray geom.Ray, length float64) bool {
+	return s.HasLamps() && !s.LampsSeen(&trace.PathState{Ray: ray}, length).IsBlack()
 }
 
 // step returns how much two samples differ to the eye. Within one patch, noise does not count.

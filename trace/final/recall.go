@@ -50,7 +50,7 @@ func (w *worker) lampBefore(c trace.CameraSample, p *patch) bool {
 	}
 	w.enter(&c)
 	ray, _, _ := w.tracer.CameraRay(&c)
-	return w.seesLamp(ray, p.distance)
+	return seesLamp(w.tracer.Scene, ray, p.distance)
 }
 
 // recall returns the first sample that shows what a ray of pixel (x, y) has found, or nil. If

@@ -93,7 +93,7 @@ type worker struct {
 func newWorker(r *Integrator) *worker {
 	samples := newSamples(2+hull, r.extraPasses())
 	w := &worker{Integrator: r, still: r.newTracer(r.scene), tracers: make([]*whitted.Tracer, len(r.moments)), sum: &samples[0], spare: &samples[1]}
-	w.edge.probes, w.still.Probes = samples[2:], r.probes
+	w.tracer, w.edge.probes, w.still.Probes = w.still, samples[2:], r.probes
 	w.pools = pools{grid: r.grid, scene: r.scene.Scene}
 	if smooth, ok := r.Indirect.(Smooth); ok {
 		w.anchors.stride = smooth.Stride()
@@ -197,7 +197,7 @@ func (w *worker) keep(into *sample, seen *whitted.Sample, c *trace.CameraSample)
 	}
 	if w.bright && c.Time == 0 {
 		ray, _, _ := w.scene.CameraRay(c)
-		into.patch.lamp = w.seesLamp(ray, seen.Distance)
+		into.patch.lamp = seesLamp(w.tracer.Scene, ray, seen.Distance)
 	}
 }
 
