@@ -3,6 +3,7 @@ package whitted_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"irradia/internal/geom"
@@ -46,5 +47,30 @@ func TestABatchGathersWhatSingleRaysDo(t *testing.T) {
 		if off := max(light[1].Over(light[0]).Sub(geom.Grey(1)).MaxAbs(), albedo[1].Over(albedo[0]).Sub(geom.Grey(1)).MaxAbs()); !(math.Abs(off) < 0.03) {
 			t.Errorf("%s: a batch finds light %.1f and albedo %.1f, want %.1f and %.1f", finish, light[1], albedo[1], light[0], albedo[0])
 		}
+	}
+}
+
+// Hair makes receivers that have taken steps. Their places in the tracer's lists then go to plain hits.
+func TestABatchDoesNotDependOnTheOneBefore(t *testing.T) {
+	s := tracetest.Scene(t, tracetest.Room("")+"cylinder { <-2,2,0>, <2,2,0>, .4 finish { hair {} } }", trace.Options{})
+	used := whitted.NewTracer(s)
+	from := used.Probe(0.5, 0.5).Receivers[0].Vertex
+	walked := false
+	for batch := range sampling.Seed(4) {
+		rays := make([]whitted.GatherRay, whitted.BatchSize)
+		for i := range rays {
+			seed := batch.With(uint64(i))
+			rays[i] = whitted.GatherRay{From: &from, Dir: sampling.About(from.Normal, sampling.CosineHemisphere(seed.Vec2())), Seed: seed}
+		}
+		want := whitted.NewTracer(s).GatherAll(rays)
+		for i, got := range used.GatherAll(rays) {
+			if got.Light != want[i].Light || !slices.Equal(got.Receivers, want[i].Receivers) {
+				t.Fatalf("batch %d, ray %d: got %+v, and from a new tracer %+v", batch, i, got, want[i])
+			}
+			walked = walked || slices.ContainsFunc(got.Receivers, func(r whitted.Receiver) bool { return r.Steps > 0 })
+		}
+	}
+	if !walked {
+		t.Error("no ray has passed the hair")
 	}
 }

@@ -173,13 +173,14 @@ func (t *Tracer) meetMatte(out *Sample, m *trace.Matte, dir geom.Vec) *trace.Ver
 	return &r.Vertex
 }
 
-// setMatte makes r the first hit of a ray along dir.
+// setMatte makes r the first hit of a ray along dir. It sets every field, since r may be stale.
 func (r *Receiver) setMatte(hit *world.Hit, dir geom.Vec, m *trace.Matte) {
 	r.Point, r.Normal, r.Geometric, r.Margin, r.Surface = hit.Point, hit.Shading, hit.Normal, hit.Margin, hit.Surface
 	if hit.Normal.Dot(dir) > 0 {
 		r.Normal, r.Geometric = hit.Shading.Neg(), hit.Normal.Neg()
 	}
-	r.Dir, r.Weight, r.Distance, r.Gloss = dir, m.Albedo, hit.T, 0
+	r.Dir, r.Weight, r.Distance = dir, m.Albedo, hit.T
+	r.Steps, r.Gloss, r.Alpha = 0, 0, 0
 }
 
 // ReceiverNear finds the surface within slack of a point, on the side that the
