@@ -76,5 +76,6 @@ func (w *worker) carry(r *whitted.Receiver) *whitted.Tracer {
 	}
 	m, _ := from.Onto(r.Surface)
 	r.Point, r.Normal, r.Geometric = m.Forward.Point(r.Point), m.Normal(r.Normal), m.Normal(r.Geometric)
+	w.still.Count, w.still.Pixel = w.tracer.Count, w.tracer.Pixel // its own are those of some earlier pixel
 	return w.still
 }
