@@ -23,6 +23,8 @@ const (
 // MaxSamples is the greatest [Antialias.Samples].
 const MaxSamples = 1024
 
+const defaultSamples = 16
+
 // Antialias says how pixels are sampled. Its zero value is the default.
 type Antialias struct {
 	Method AntialiasMethod
@@ -43,7 +45,7 @@ type Antialias struct {
 
 func (a Antialias) withDefaults() Antialias {
 	a.Depth, a.Gamma = min(max(cmp.Or(a.Depth, 3), 1), 9), cmp.Or(a.Gamma, 2.5)
-	a.Samples = cmp.Or(a.Samples, 16)
+	a.Samples = cmp.Or(a.Samples, defaultSamples)
 	return a
 }
 
@@ -66,7 +68,7 @@ func (w *worker) tone(c geom.RGB) geom.RGB {
 
 // keenness scales tones, so that fainter steps count in a picture that has more samples, or is shown brighter.
 func (a *Antialias) keenness() float64 {
-	gain := max(float64(a.Samples)/16, 1)
+	gain := max(float64(a.Samples)/defaultSamples, 1)
 	if a.Display != nil {
 		gain *= a.Display.Gain()
 	}

@@ -44,7 +44,7 @@ func (w *worker) probeBlur(x, y int, first *sample) float64 {
 	if c.Time != 0 && w.probes != nil && first.patch.joins(&w.spare.patch) && step(first, w.spare) > 0 {
 		// The first sample shares its soft shadows and the probe cannot, so its noise would pass for
 		// motion. Unshared, the two have the same noise.
-		first, w.still.Probes = &w.edge.probes[0], nil
+		first, w.still.Probes = &w.edge.pilots[0], nil
 		w.trace(first, trace.CameraSample{Pixel: c.Pixel, Seed: c.Seed})
 		w.still.Probes = w.probes
 	}

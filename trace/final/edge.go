@@ -1,111 +1,19 @@
 package final
 
 import (
-	"math"
-
 	"irradia/internal/geom"
 	"irradia/trace"
 )
 
-// Steps in tone that are worth more rays. A step that is left alone is an error
-// of up to half its size, which comes and goes as the picture moves.
-const (
-	stepAtEdge    = 0.012 // between two patches
-	stepInSurface = 0.04  // between pixels within one patch
-	stepInPixel   = 0.05  // within one patch of one pixel
-)
-
-// scout marks the pixels of a run in which a few more rays find something that the first one missed.
-// Their places shift from pixel to pixel, so that a line which slips between them is found by a neighbour.
-func (w *worker) scout(left, right, y int) {
-	scouts := w.patterns.scouts
-	cell := 1 / float64(len(scouts))
-	var suspects [runLength]int
-	n := 0
-	w.samples = w.samples[:0]
-	for x := left; x < right; x++ {
-		if first := w.grid.at(x, y); !w.details.suspects(x, y, first) || w.showsFibre(first) {
-			continue
-		}
-		suspects[n], n, w.seed = x, n+1, w.scene.PixelSeed(x, y)
-		shift := geom.Vec2{X: float64((goldenShift(y) - 0.5) * cell), Y: float64((goldenShift(x) - 0.5) * cell)}
-		for i, place := range scouts {
-			w.samples = append(w.samples, w.edgeSample(x, y, geom.Vec2{X: place.X + shift.X, Y: place.Y + shift.Y}, i, len(w.patterns.edge)))
-		}
-	}
-	w.still.SightCamera(w.samples, &w.seen)
-	for n, x := range suspects[:n] {
-		first := w.grid.at(x, y)
-		w.startPixel(x, y)
-		w.continueFrom(first)
-		for i := n * len(scouts); i < (n+1)*len(scouts) && !first.mixed; i++ {
-			if found := w.sighted(i); !found.joins(&first.patch) {
-				w.trace(w.spare, w.samples[i])
-				first.mixed = step(w.spare, first) > stepInSurface
-			}
-		}
-	}
+type edgeScratch struct {
+	patches []patch  // the first is that of the pixel's centre
+	owners  []int    // by place, the patch found there
+	members []int    // the places of one patch
+	pilots  []sample // the first of those that are shaded
 }
 
 func (w *worker) edgeSample(x, y int, place geom.Vec2, index, count int) trace.CameraSample {
 	return trace.CameraSample{Pixel: within(x, y, place), Seed: w.seed.With(uint64(index)), Index: index, Count: count}
-}
-
-// A survey is what the first samples say of a pixel.
-type survey struct {
-	edge   bool // another patch may reach into it
-	thin   bool // or lie anywhere within it
-	uneven bool // the colour of its own patch may break
-}
-
-func (w *worker) survey(x, y int) (s survey) {
-	g := w.grid
-	centre := g.at(x, y)
-	s.judge(g.at(x-1, y), centre, g.at(x+1, y))
-	s.judge(g.at(x, y-1), centre, g.at(x, y+1))
-	s.thin = w.details.holdsThin(x, y, centre)
-	for row := y - 1; row <= y+1; row++ {
-		s.thin = s.thin || g.at(x-1, row).mixed || g.at(x, row).mixed || g.at(x+1, row).mixed
-	}
-	return s
-}
-
-// judge goes by the second difference of three samples in a line, since a box
-// filter gives the centre's value on a ramp, however steep.
-func (s *survey) judge(before, centre, after *sample) {
-	bend := before.tone.Add(after.tone).AddScaled(centre.tone, -2)
-	if math.Abs(bend.R)+math.Abs(bend.G)+math.Abs(bend.B)+math.Abs(before.alpha+after.alpha-2*centre.alpha) < stepAtEdge &&
-		!mayGape(before, centre) && !mayGape(centre, after) {
-		return
-	}
-	joinsBefore, joinsAfter := centre.patch.joins(&before.patch), centre.patch.joins(&after.patch)
-	if joinsBefore && joinsAfter {
-		ramp := before.repainted(centre).Lerp(after.repainted(centre), 0.5)
-		s.uneven = s.uneven || 2*apart(ramp, centre.steady) > stepInSurface || before.alpha != after.alpha
-		return
-	}
-	s.edge = true
-	s.uneven = s.uneven || !(joinsBefore && step(before, centre) < stepInSurface || joinsAfter && step(centre, after) < stepInSurface)
-}
-
-// bordersOn reports whether a pixel has a neighbour of another patch, however alike they look.
-func (w *worker) bordersOn(x, y int) bool {
-	g := w.grid
-	p := &g.at(x, y).patch
-	return !p.joins(&g.at(x-1, y).patch) || !p.joins(&g.at(x+1, y).patch) || !p.joins(&g.at(x, y-1).patch) || !p.joins(&g.at(x, y+1).patch)
-}
-
-// mayGape reports whether two samples show objects that may have a crack between them.
-func mayGape(a, b *sample) bool {
-	p, q := a.patch.surface, b.patch.surface
-	return p != q && p != nil && q != nil && !loose(p) && !loose(q)
-}
-
-type edgeScratch struct {
-	patches []patch // the first is that of the pixel's centre
-	owners  []int   // by place, the patch found there
-	members []int   // the places of one patch
-	probes  []sample
 }
 
 // sampleEdge returns a pixel without blur. It finds which patches cover it by many rays, and shades each with a few.
@@ -149,7 +57,7 @@ func (w *worker) sampleCover(x, y int, centre *sample, s survey) *sample {
 	}
 	mean := w.samplePattern(x, y, w.patterns.edge, centre, s)
 	if w.outshone(x, y, mean.color) {
-		w.weight = 0
+		w.weight = 0 // it starts afresh
 		return w.samplePattern(x, y, w.patterns.fine, centre, s)
 	}
 	return mean
@@ -157,8 +65,11 @@ func (w *worker) sampleCover(x, y int, centre *sample, s survey) *sample {
 
 // outshone reports whether a pixel lies beside one so much brighter that a sliver of that, between its rays, would show.
 func (w *worker) outshone(x, y int, color geom.RGB) bool {
-	const dark, ratio = 0.01, 8
-	limit := float64(ratio / max(float64(w.Antialias.Samples)/16, 1) * (w.highlights.compress(color).Max() + dark))
+	const (
+		dark  = 0.01 // a pixel under this counts as black
+		ratio = 8    // with the default number of rays; finer patterns are wanted sooner with more
+	)
+	limit := float64(ratio / max(float64(w.Antialias.Samples)/defaultSamples, 1) * (w.highlights.compress(color).Max() + dark))
 	for row := y - 1; row <= y+1; row++ {
 		for column := x - 1; column <= x+1; column++ {
 			if w.highlights.compress(w.grid.at(column, row).color).Max() > limit {
@@ -169,6 +80,7 @@ func (w *worker) outshone(x, y int, color geom.RGB) bool {
 	return false
 }
 
+// samplePattern returns a pixel from the patches that rays find at the places of a pattern.
 func (w *worker) samplePattern(x, y int, pattern []geom.Vec2, centre *sample, s survey) *sample {
 	e := &w.edge
 	w.cover(x, y, pattern, s)
@@ -249,36 +161,37 @@ func (w *worker) sortPlaces(x, y int, places []geom.Vec2) {
 // with the pixel's centre where that lies in the patch, they stand for all, unless each is wanted.
 func (w *worker) shadePatch(x, y int, pattern []geom.Vec2, centre *sample, each bool) {
 	members := w.edge.members
-	probes := w.edge.probes[:min(1+len(members)/4, hull)]
+	pilots := w.edge.pilots[:min(1+len(members)/4, hull)]
+	count := len(pattern) * len(pilots) / len(members) // that the pixel would have, if all of it were shaded so densely
 	known, even := centre, !each
 	painted := centre != nil && len(members) == len(pattern) // the centre's filtered paint stands for the patch
-	for i := range probes {
-		w.trace(&probes[i], w.edgeSample(x, y, pattern[members[i]], members[i], len(pattern)*len(probes)/len(members)))
+	for i := range pilots {
+		w.trace(&pilots[i], w.edgeSample(x, y, pattern[members[i]], members[i], count))
 		if known == nil {
-			known = &probes[i]
+			known = &pilots[i]
 		}
-		if painted = painted && probes[i].sharesPaint(centre) && probes[i].alpha == centre.alpha; painted {
-			even = even && apart(probes[i].repainted(centre), centre.steady) < stepInPixel
+		if painted = painted && pilots[i].sharesPaint(centre) && pilots[i].alpha == centre.alpha; painted {
+			even = even && apart(pilots[i].repainted(centre), centre.steady) < stepInPixel
 		} else {
-			even = even && step(known, &probes[i]) < stepInPixel
+			even = even && step(known, &pilots[i]) < stepInPixel
 		}
 	}
-	ramp := !even && !each && centre != nil && len(members) == len(pattern) && onRamp(probes, centre)
+	ramp := !even && !each && centre != nil && len(members) == len(pattern) && onRamp(pilots, centre)
 	even = even || ramp
-	for i := range probes {
-		w.shareGloss(x, y, &probes[i])
-		even = even && !probes[i].lonely
+	for i := range pilots {
+		w.shareGloss(x, y, &pilots[i])
+		even = even && !pilots[i].lonely
 	}
 	if even && painted && !ramp {
 		w.addCompressed(centre, float64(len(members)))
 		return
 	}
-	weight, rest := 1.0, members[len(probes):]
+	weight, rest := 1.0, members[len(pilots):]
 	if even {
-		weight, rest = float64(len(members))/float64(len(probes)), nil
+		weight, rest = float64(len(members))/float64(len(pilots)), nil
 	}
-	for i := range probes {
-		w.addCompressed(&probes[i], weight)
+	for i := range pilots {
+		w.addCompressed(&pilots[i], weight)
 	}
 	for _, member := range rest {
 		c := w.edgeSample(x, y, pattern[member], member, len(pattern))

@@ -1,7 +1,7 @@
 // Package final turns a scene and its indirect light into pixels, with as few rays as keep the edges smooth.
 //
 // Every pixel first gets one shaded ray through its centre, and most need no more. Three things ask for more:
-// a break between neighbours (edge.go), a thing whose bounds say that it may slip between those rays
+// a break between neighbours (survey.go, edge.go), a thing whose bounds say that it may slip between those rays
 // (detail.go), and a lens or a shutter that changes what the ray sees (blur.go). Where it can, a
 // further ray only finds what it meets, and takes the colour of another that met the same patch.
 package final
@@ -118,7 +118,8 @@ func (r *Integrator) start(f *film.Film) {
 	}
 	// With its neighbouring rows, a band fills a power of two.
 	margins := 2 * r.margin()
-	r.height = 1<<bits.Len(uint(max(min(bandPixelsPerWorker*len(r.workers)/f.Region.Dx(), f.Region.Dy()+margins-1), margins))) - margins
+	rows := min(bandPixelsPerWorker*len(r.workers)/f.Region.Dx(), f.Region.Dy()+margins-1)
+	r.height = 1<<bits.Len(uint(max(rows, margins))) - margins
 	if r.details != nil || r.Antialias.Method != AntialiasOff && r.scene.RaysPerPixel() == 1 {
 		r.grid = newGrid(r.gridAround(f.Region), r.height+margins, r.extraPasses())
 	}

@@ -62,6 +62,7 @@ func tent(steps, reach int) float64 { return 1 - float64(max(steps, -steps))/flo
 func (w *worker) poolAround(x, y int, s *sample) (all glossPool, glints bool) {
 	const (
 		crease    = 0.2  // the cosine between faces, whose edge is sampled anyway
+		adjacent  = 0.2  // the weight of each of the five nearest pools, which overlap and so count as one
 		leastTurn = 0.03 // radians
 	)
 	own := &s.gloss
@@ -72,7 +73,7 @@ func (w *worker) poolAround(x, y int, s *sample) (all glossPool, glints bool) {
 	}
 	for _, step := range [...]image.Point{{}, {X: -1}, {X: 1}, {Y: -1}, {Y: 1}} {
 		other := w.grid.at(x+step.X, y+step.Y)
-		take(other, 0.2)
+		take(other, adjacent)
 		if other.gloss.Surface == own.Surface && !(s.patch.surface == own.Surface && s.patch.normal.Dot(other.patch.normal) < crease) {
 			glints = glints || other.gloss.Dir.Sub(own.Dir).Len2() > geom.Square(float64(2*own.Alpha)+leastTurn)
 		}
@@ -144,8 +145,8 @@ func (s *spread) deviation() float64 {
 func likeness(a, b *whitted.Gloss) float64 {
 	offset, turn, nearness := b.Point.Sub(a.Point), a.Dir.Sub(b.Dir), max(a.Nearness, b.Nearness)
 	parallax := offset.Len2() - geom.Square(offset.Dot(a.Dir))
-	apart := turn.Len2() + float64(parallax*nearness*nearness) + geom.Square(2*(a.Alpha-b.Alpha))
-	return max(0, 1-apart/geom.Square(0.5*min(a.Alpha, b.Alpha)))
+	angle2 := turn.Len2() + float64(parallax*nearness*nearness) + geom.Square(2*(a.Alpha-b.Alpha))
+	return max(0, 1-angle2/geom.Square(0.5*min(a.Alpha, b.Alpha)))
 }
 
 // withSharedGloss returns a first sample, or a copy of it, with its gloss shared.
@@ -153,9 +154,15 @@ func (w *worker) withSharedGloss(x, y int, first *sample) *sample {
 	if first.gloss.Rays == 0 {
 		return first
 	}
+	s := w.asCentre(first)
+	w.shareGloss(x, y, s)
+	return s
+}
+
+// asCentre returns a copy of a first sample that may be changed. Neighbours still read the original.
+func (w *worker) asCentre(first *sample) *sample {
 	passes := append(w.centre.passes[:0], first.passes...)
 	w.centre = *first
 	w.centre.passes = passes
-	w.shareGloss(x, y, &w.centre)
 	return &w.centre
 }

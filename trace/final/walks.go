@@ -32,26 +32,26 @@ func walksMargin(scene *trace.Scene) int {
 	return walkReach
 }
 
-// A pool is the light of the walks around a pixel, with their albedo divided out.
-type pool struct {
+// A walkPool is the light of the walks around a pixel, with their albedo divided out.
+type walkPool struct {
 	kind             int
 	like             whitted.Estimate // for which it was made
 	direct, indirect geom.RGB
 	enough           bool
 }
 
-// pools are those of the pixel under way.
-type pools struct {
+// walkPools are those of the pixel under way.
+type walkPools struct {
 	*grid
 	scene *trace.Scene
 	x, y  int
-	made  []pool
+	made  []walkPool
 }
 
-func (p *pools) start(x, y int) { p.x, p.y, p.made = x, y, p.made[:0] }
+func (p *walkPools) start(x, y int) { p.x, p.y, p.made = x, y, p.made[:0] }
 
 // Fill implements [whitted.Neighbours].
-func (p *pools) Fill(kind int, e *whitted.Estimate) bool {
+func (p *walkPools) Fill(kind int, e *whitted.Estimate) bool {
 	made := p.of(kind, e)
 	if made.enough {
 		e.Direct, e.Indirect = made.direct.Mul(e.Albedo), made.indirect.Mul(e.Albedo)
@@ -60,7 +60,7 @@ func (p *pools) Fill(kind int, e *whitted.Estimate) bool {
 }
 
 // of returns a pool of the first samples whose walks start where those of an estimate do.
-func (p *pools) of(kind int, e *whitted.Estimate) *pool {
+func (p *walkPools) of(kind int, e *whitted.Estimate) *walkPool {
 	const enough = 4 // samples
 	slack := float64(0.25*e.Spread) + float64(3*walkReach*p.scene.Footprint(e.Distance))
 	for i := range p.made {
@@ -79,24 +79,24 @@ func (p *pools) of(kind int, e *whitted.Estimate) *pool {
 	total := 0.0
 	for row := max(p.y-reach, p.area.Min.Y); row <= min(p.y+reach, p.area.Max.Y-1); row++ {
 		for column := max(p.x-reach, p.area.Min.X); column <= min(p.x+reach, p.area.Max.X-1); column++ {
-			apart, walked := (column-p.x)*(column-p.x)+(row-p.y)*(row-p.y), p.at(column, row).walked
-			if walked == nil || apart >= reach*(reach+1) || walked[kind].Albedo.IsBlack() {
+			pixels2, walked := (column-p.x)*(column-p.x)+(row-p.y)*(row-p.y), p.at(column, row).walked
+			if walked == nil || pixels2 >= reach*(reach+1) || walked[kind].Albedo.IsBlack() {
 				continue
 			}
 			other := &walked[kind]
 			like := alike(e, other, slack)
-			weight := float64(like * nearness(apart, reach))
+			weight := float64(like * nearness(pixels2, reach))
 			indirect, albedo, total = indirect.AddScaled(other.Indirect, weight), albedo.AddScaled(other.Albedo, weight), total+weight
-			weight = float64(like * nearness(apart, directReach))
+			weight = float64(like * nearness(pixels2, directReach))
 			direct, directAlbedo = direct.AddScaled(other.Direct, weight), directAlbedo.AddScaled(other.Albedo, weight)
 		}
 	}
-	p.made = append(p.made, pool{kind, *e, direct.Over(directAlbedo), indirect.Over(albedo), total >= enough && !directAlbedo.IsBlack()})
+	p.made = append(p.made, walkPool{kind, *e, direct.Over(directAlbedo), indirect.Over(albedo), total >= enough && !directAlbedo.IsBlack()})
 	return &p.made[len(p.made)-1]
 }
 
 // nearness falls from 1 to 0 as the square of a distance grows to just beyond that of a reach.
-func nearness(apart, reach int) float64 { return max(1-float64(apart)/float64(reach*(reach+1)), 0) }
+func nearness(pixels2, reach int) float64 { return max(1-float64(pixels2)/float64(reach*(reach+1)), 0) }
 
 // alike falls from 1 to 0 as the starts of two walks move apart in depth by slack, or turn by 45°.
 func alike(a, b *whitted.Estimate, slack float64) float64 {
@@ -121,20 +121,15 @@ func (w *worker) withSharedWalks(x, y int, first *sample) *sample {
 	if !w.sharesWalks {
 		return first
 	}
-	w.pools.start(x, y)
-	w.still.Neighbours = &w.pools
-	s := &w.centre
-	if first != s {
-		passes := append(s.passes[:0], first.passes...)
-		*s = *first
-		s.passes = passes
-	}
+	w.walkPools.start(x, y)
+	w.still.Neighbours = &w.walkPools
+	s := w.asCentre(first)
 	for kind := range s.walked {
 		own := &s.walked[kind]
 		if own.Albedo.IsBlack() {
 			continue
 		}
-		made := w.pools.of(kind, own)
+		made := w.walkPools.of(kind, own)
 		shift := trace.Sample{Light: made.direct.Mul(own.Albedo).Sub(own.Direct), Indirect: made.indirect.Mul(own.Albedo).Sub(own.Indirect)}
 		s.color = s.color.Add(trace.PassBeauty.Of(&shift))
 		for i, pass := range w.passes[:len(s.passes)] {

@@ -79,9 +79,9 @@ type worker struct {
 	bright  bool     // a small light may show in it
 
 	anchors   anchors
-	pools     pools
+	walkPools walkPools
 	spare     *sample
-	centre    sample // a copy of the first sample, with its gloss shared
+	centre    sample // a copy of the first sample, with its gloss and its walks shared
 	corners   cornerGrid
 	contrasts [runLength]bool // of the run under way, by column modulo its length
 	edge      edgeScratch
@@ -93,8 +93,8 @@ type worker struct {
 func newWorker(r *Integrator) *worker {
 	samples := newSamples(2+hull, r.extraPasses())
 	w := &worker{Integrator: r, still: r.newTracer(r.scene), tracers: make([]*whitted.Tracer, len(r.moments)), sum: &samples[0], spare: &samples[1]}
-	w.tracer, w.edge.probes, w.still.Probes = w.still, samples[2:], r.probes
-	w.pools = pools{grid: r.grid, scene: r.scene.Scene}
+	w.tracer, w.edge.pilots, w.still.Probes = w.still, samples[2:], r.probes
+	w.walkPools = walkPools{grid: r.grid, scene: r.scene.Scene}
 	if smooth, ok := r.Indirect.(Smooth); ok {
 		w.anchors.stride = smooth.Stride()
 	}
