@@ -28,7 +28,7 @@ func (s *Scene) splitSkies(all []Light) (sampled []Light) {
 			sampled = append(sampled, NewLight(part))
 		}
 		smooth := NewLight(scenes.Light{Emitter: rest})
-		s.gathered, s.distant = append(s.gathered, smooth), append(s.distant, &l)
+		s.gatheredSkies, s.distant = append(s.gatheredSkies, smooth), append(s.distant, &l)
 		l.eyeOnly = true
 	}
 	return sampled
@@ -48,15 +48,15 @@ func (s *Scene) gatherRaysMatchShadowRays() bool {
 }
 
 // GathersLights reports whether some direct light is left to gather rays.
-func (s *Scene) GathersLights() bool { return len(s.gathered) > 0 || s.GathersLarge() }
+func (s *Scene) GathersLights() bool { return len(s.gatheredSkies) > 0 || s.GathersLarge() }
 
 // GatheredLights returns the lights that are left to gather rays.
-func (s *Scene) GatheredLights() []Light { return slices.Concat(s.gathered, s.largeLights) }
+func (s *Scene) GatheredLights() []Light { return slices.Concat(s.gatheredSkies, s.gatheredEmitters) }
 
 // GatheredSky returns the radiance of the skies among them, for a path that meets nothing.
 func (s *Scene) GatheredSky(path *trace.PathState) (sum geom.RGB) {
-	for i := 0; i < len(s.gathered) && path.Scattered; i++ {
-		radiance, _ := s.gathered[i].lamp.Radiance(path.Ray)
+	for i := 0; i < len(s.gatheredSkies) && path.Scattered; i++ {
+		radiance, _ := s.gatheredSkies[i].lamp.Radiance(path.Ray)
 		sum = sum.Add(radiance)
 	}
 	return sum

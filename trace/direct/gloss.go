@@ -48,26 +48,26 @@ func (g *gloss) take(b *bsdf.BSDF, out geom.Vec) bool {
 // highlightSamples are the most that are taken from a wide lamp, and from the lobes. Pixels that pool them need fewer.
 const highlightSamples, pooledSamples = 24, 4
 
-// A Pool is a tile of pixels that share one stratified sequence, and will average what they draw from it.
-type Pool struct {
+// A Tile is a square of pixels that share one stratified sequence, and will pool what they draw from it.
+type Tile struct {
 	Sequence sampling.Seed
 	Index    uint32 // of the pixel under way
 }
 
-// ReflectedInPool is [Sampler.Reflected] for a pixel of a pool. It also returns
+// ReflectedInTile is [Sampler.Reflected] for a pixel of a tile. It also returns
 // the part of that light which is a noisy highlight, and 1/distance to the nearest lamp that makes one.
-func (s *Sampler) ReflectedInPool(at *trace.Interaction, path *trace.PathState, pool *Pool) (all, noisy geom.RGB, nearness float64) {
-	s.pool, s.gloss.noisy, s.gloss.nearness = pool, geom.RGB{}, 0
-	all, s.pool = s.Reflected(at, path), nil
+func (s *Sampler) ReflectedInTile(at *trace.Interaction, path *trace.PathState, tile *Tile) (all, noisy geom.RGB, nearness float64) {
+	s.tile, s.gloss.noisy, s.gloss.nearness = tile, geom.RGB{}, 0
+	all, s.tile = s.Reflected(at, path), nil
 	return all, s.gloss.noisy, s.gloss.nearness
 }
 
 // glossPoint returns the i-th point of the vertex's part of a sequence.
 func (s *Sampler) glossPoint(i int, stream uint64) geom.Vec2 {
-	if s.pool == nil {
+	if s.tile == nil {
 		return sampling.Sobol(uint32(i), s.seed.With(stream))
 	}
-	return sampling.Sobol(s.pool.Index*pooledSamples+uint32(i), s.pool.Sequence.With(stream))
+	return sampling.Sobol(s.tile.Index*pooledSamples+uint32(i), s.tile.Sequence.With(stream))
 }
 
 // glossStream is added to a light's stream, for its highlight.
@@ -87,7 +87,7 @@ func (s *Sampler) highlight(l *Light, found *shade) {
 		return
 	}
 	samples := max(int(float64(s.spend(highlightSamples))*matters), 1)
-	if s.pool != nil {
+	if s.tile != nil {
 		samples = pooledSamples // a part of them would cover a part of the lamp, all over the tile
 	}
 	// In a penumbra a highlight may come from the hidden part of the lamp. That shows only if the highlight does.
@@ -95,7 +95,7 @@ func (s *Sampler) highlight(l *Light, found *shade) {
 	if _, sky := l.lamp.(*lights.Sky); ratio < widestForGrid && !sky {
 		n := s.spreadPoints(int(math.Ceil(2 * ratio * math.Sqrt(matters))))
 		switch {
-		case hidden && s.pool != nil:
+		case hidden && s.tile != nil:
 			n = s.jitteredPoints(l, samples)
 		case hidden:
 			n = s.jitteredPoints(l, max(n, samples/2))

@@ -28,7 +28,7 @@ func (s *Scene) gatherLarge(all []Light) (sampled []Light) {
 			n = len(all)
 		}
 		if surface != nil && s.large(all[:n], size2) {
-			s.emitters[surface.Index].gathered, s.largeLights = true, append(s.largeLights, all[:n]...)
+			s.emitters[surface.Index].gathered, s.gatheredEmitters = true, append(s.gatheredEmitters, all[:n]...)
 		} else {
 			sampled = append(sampled, all[:n]...)
 		}
@@ -37,9 +37,8 @@ func (s *Scene) gatherLarge(all []Light) (sampled []Light) {
 	return sampled
 }
 
-// large reports whether the lights of one surface look wide from most of what they shine on.
-// So does a bulb from
-// its shade, or a panel from its closet, so they must also be large beside the scene, whose squared size is given, and shine across it.
+// large reports whether the lights of one surface look wide from most of what they shine on. So does a bulb from its shade,
+// or a panel from its closet, so they must also be large beside the scene, whose squared size is given, and shine across it.
 func (s *Scene) large(parts []Light, size2 float64) bool {
 	const (
 		rays          = 64
@@ -55,27 +54,30 @@ func (s *Scene) large(parts []Light, size2 float64) bool {
 		return false
 	}
 	var hit world.Hit
-	hits, narrow, past, far := 0, 0, 0, 0
+	hits, narrow, past, far := 0, 0, 0, 0 // of the hits, those that see the lights as narrow, lie past a blind, or lie across the scene
 	for i := range uint32(rays) {
 		l := &parts[int(i)*len(parts)/rays]
 		ray := l.Emitter.Emit(lights.Ball{Radius: math.Inf(1)}, sampling.Shuffled(i, surveySeed.With(0)), sampling.Sobol(i, surveySeed)).Ray
-		if ray.Origin = ray.At(float64(0x1p-12 * math.Sqrt(area))); s.World.Intersect(ray, math.Inf(1), scenes.NoRadiosity, &hit) {
-			if hits++; float64(area*l.Emitter.Falloff(ray.Dir, hit.T)) < wide {
-				narrow++
-			}
-			if hit.T*hit.T > blind*blind*size2 {
-				past++
-			}
-			if hit.T*hit.T > across*across*size2 {
-				far++
-			}
+		ray.Origin = ray.At(float64(0x1p-12 * math.Sqrt(area))) // off the emitter itself
+		if !s.World.Intersect(ray, math.Inf(1), scenes.NoRadiosity, &hit) {
+			continue
+		}
+		hits++
+		if float64(area*l.Emitter.Falloff(ray.Dir, hit.T)) < wide {
+			narrow++
+		}
+		if hit.T*hit.T > blind*blind*size2 {
+			past++
+		}
+		if hit.T*hit.T > across*across*size2 {
+			far++
 		}
 	}
 	return narrow < hits/4 && far > past/6
 }
 
 // GathersLarge reports whether any glowing surface is left to gather rays.
-func (s *Scene) GathersLarge() bool { return len(s.largeLights) > 0 }
+func (s *Scene) GathersLarge() bool { return len(s.gatheredEmitters) > 0 }
 
 // GatheredGlow returns the part of a surface's glow that is direct light for a path, and is not sampled.
 func (s *Scene) GatheredGlow(path *trace.PathState, surface *world.Surface, glow geom.RGB) geom.RGB {

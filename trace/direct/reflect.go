@@ -31,8 +31,8 @@ func (s *Sampler) reflected(at *trace.Interaction, path *trace.PathState, rival 
 		s.gloss.sum = geom.RGB{}
 		s.receiver.Normal = s.Normal
 		s.standOff()
-		for i := range s.Scene.gathered {
-			s.highlight(&s.Scene.gathered[i], &skyShade)
+		for i := range s.Scene.gatheredSkies {
+			s.highlight(&s.Scene.gatheredSkies[i], &skyShade)
 		}
 		sum = sum.Add(s.gloss.sum)
 	}
@@ -41,7 +41,7 @@ func (s *Sampler) reflected(at *trace.Interaction, path *trace.PathState, rival 
 
 // answer returns what a BSDF at the query's vertex sends towards out of a set.
 func (s *Sampler) answer(b *bsdf.BSDF, out geom.Vec, set *Set) geom.RGB {
-	s.glossy = !s.once && s.rival == nil && (!set.noLamps || len(s.Scene.gathered) > 0) && s.gloss.take(b, out)
+	s.glossy = !s.once && s.rival == nil && (!set.noLamps || len(s.Scene.gatheredSkies) > 0) && s.gloss.take(b, out)
 	s.matte = !s.glossy || len(s.gloss.Lobes) < len(b.Lobes)
 	sum := reflect(b, out, s.list(set))
 	if s.glossy {

@@ -43,7 +43,7 @@ type Sampler struct {
 	Probes     *Probes   // may be nil
 	Pixel      geom.Vec2 // through which the camera's ray under way goes
 	neighbours []neighbour
-	pool       *Pool    // nil unless highlights are pooled
+	tile       *Tile    // nil unless highlights are pooled
 	prober     *Sampler // measures probes for this one
 	probing    *probe   // that this one measures
 

@@ -38,8 +38,10 @@ type Scene struct {
 	crowdPeak   float64   // 0 unless the emitters are a crowd
 	samplesGlow bool      // of any surface
 	sky         *skyShares
-	gathered    []Light // the smooth parts of skies, which are not sampled
-	largeLights []Light // nor are these emitters
+
+	// These are left to gather rays, and not sampled.
+	gatheredSkies    []Light // their smooth parts
+	gatheredEmitters []Light // large ones
 
 	// The lamps that rays can meet.
 	near, distant []*Light

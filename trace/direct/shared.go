@@ -11,8 +11,9 @@ import (
 // So sharp a shadow, or so small a patch, hides more noise, and the shade then says how much.
 func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 	const (
-		fewest = 4   // of the weight of 16 that all probes have
-		hidden = 2.5 // times noise
+		fewest  = 4   // of the weight of 16 that all probes have
+		hidden  = 2.5 // times noise
+		masking = 8   // a shadow hides noise that is so many times less than its contrast
 	)
 	if s.Probes == nil || l.probed == 0 || s.receiver.Normal != s.Normal {
 		return found, false
@@ -44,7 +45,8 @@ func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 		}
 	}
 	through, ok := fit.atOrigin(noise)
-	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, 1)), min(math.Sqrt(fit.vv-float64(fit.v*fit.v)+0x1p-40)/8, hidden*noise)
+	contrast := math.Sqrt(fit.vv - float64(fit.v*fit.v) + 0x1p-40) // among the probes; rounding must not make it imaginary
+	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, 1)), min(contrast/masking, hidden*noise)
 	return found, ok
 }
 

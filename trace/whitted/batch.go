@@ -36,7 +36,7 @@ type gatherBatch struct {
 	results   []Gathered
 	receivers []Receiver
 	later     []Late
-	looks     looks
+	shadings  shadings
 }
 
 // GatherAll is [Tracer.Gather] in stages: all hits, then their shading, then the shadow rays of the simple ones.
@@ -45,7 +45,7 @@ func (t *Tracer) GatherAll(rays []GatherRay) []Gathered {
 	b, n := &t.batch, len(rays)
 	b.segments, b.hits, b.results = resized(b.segments, n), resized(b.hits, n), resized(b.results, n)
 	b.receivers, b.later = b.receivers[:0], b.later[:0]
-	b.looks.reset(n)
+	b.shadings.reset(n)
 	for i := range rays {
 		segment := &b.segments[i]
 		segment.Origin, segment.Dir = rays[i].From.Leave(rays[i].Dir)
@@ -65,11 +65,11 @@ func (t *Tracer) GatherAll(rays []GatherRay) []Gathered {
 // shadeHit fills out, but for the light of the shadow rays that it queues, and adds its receivers to the batch's.
 func (t *Tracer) shadeHit(out *Gathered, hit *world.Hit, ray *geom.Ray, from *GatherRay) {
 	var m *trace.Matte
-	var l *look
+	var sh *shading
 	if hit.Surface != nil && t.clearAir(ray.Origin) {
 		if m = t.Scene.MatteOf(hit.Surface); m == nil {
-			if l = t.lookAt(hit, ray, from); l != nil {
-				m = &l.matte
+			if sh = t.shadingAt(hit, ray, from); sh != nil {
+				m = &sh.matte
 			}
 		}
 	}
@@ -90,9 +90,9 @@ func (t *Tracer) shadeHit(out *Gathered, hit *world.Hit, ray *geom.Ray, from *Ga
 	r := &b.receivers[len(b.receivers)-1]
 	r.setMatte(hit, ray.Dir, m)
 	lit := direct.Queued{At: &r.Vertex, Albedo: m.Albedo, Into: &out.Light}
-	if l != nil {
-		if r.Gloss, r.Alpha = l.gloss, l.alpha; !l.lambert {
-			lit.Lobes, lit.Out = &l.lobes, l.dir.Neg()
+	if sh != nil {
+		if r.Gloss, r.Alpha = sh.gloss, sh.alpha; !sh.lambert {
+			lit.Lobes, lit.Out = &sh.lobes, sh.dir.Neg()
 		}
 	}
 	t.Queue(&lit, from.Seed)

@@ -27,30 +27,30 @@ func (t *Tracer) SightCamera(samples []trace.CameraSample, into *Sightings) {
 
 // CameraAfter is [Tracer.Camera] for the i-th of some sightings.
 func (t *Tracer) CameraAfter(c *trace.CameraSample, seen *Sightings, i int) *Sample {
-	return t.lookAfter(c, seen, i, true)
+	return t.viewAfter(c, seen, i, true)
 }
 
 // ProbeAfter is [Tracer.Probe] for the i-th of some sightings. If allMatte is set, glossy lobes
 // are receivers too: their rays will need light wherever they land.
 func (t *Tracer) ProbeAfter(c *trace.CameraSample, seen *Sightings, i int, allMatte bool) *Sample {
 	t.allMatte = allMatte
-	sample := t.lookAfter(c, seen, i, false)
+	sample := t.viewAfter(c, seen, i, false)
 	t.allMatte = false
 	return sample
 }
 
-func (t *Tracer) lookAfter(c *trace.CameraSample, seen *Sightings, i int, lit bool) *Sample {
+func (t *Tracer) viewAfter(c *trace.CameraSample, seen *Sightings, i int, lit bool) *Sample {
 	segment := &seen.Segments[i]
 	t.hit = seen.Hits[i]
 	return t.shadeView(c, segment.Ray, segment.TMax > 0, t.hit.Surface != nil, lit)
 }
 
 // Camera traces a ray of the camera. The sample is valid until the next one.
-func (t *Tracer) Camera(c *trace.CameraSample) *Sample { return t.look(c, true) }
+func (t *Tracer) Camera(c *trace.CameraSample) *Sample { return t.view(c, true) }
 
 // Probe is like [Tracer.Camera] through (x, y) and the middle of the lens, but finds receivers only.
 func (t *Tracer) Probe(x, y float64) *Sample {
-	return t.look(&trace.CameraSample{Pixel: geom.Vec2{X: x, Y: y}}, false)
+	return t.view(&trace.CameraSample{Pixel: geom.Vec2{X: x, Y: y}}, false)
 }
 
 // ProbeAll is like [Tracer.Probe], with all lobes matte as in [Tracer.ProbeAfter].
@@ -61,7 +61,7 @@ func (t *Tracer) ProbeAll(x, y float64) *Sample {
 	return seen
 }
 
-func (t *Tracer) look(c *trace.CameraSample, lit bool) *Sample {
+func (t *Tracer) view(c *trace.CameraSample, lit bool) *Sample {
 	ray, reach, ok := t.CameraRay(c)
 	return t.shadeView(c, ray, ok, ok && t.Cast(ray, reach, scenes.NoImage, &t.hit), lit)
 }

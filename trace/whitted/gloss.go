@@ -111,7 +111,7 @@ func (t tree) reflected(path *trace.PathState) geom.RGB {
 	if !t.Pools || path.Scattered || len(t.glossy.Lobes) == 0 || t.glossy.Lobes[0].Roughness() < sharp {
 		return t.Reflected(&t.at, path)
 	}
-	all, noisy, nearness := t.ReflectedInPool(&t.at, path, &t.pool)
+	all, noisy, nearness := t.ReflectedInTile(&t.at, path, &t.tile)
 	if g := &t.out.Gloss; !noisy.IsBlack() {
 		g.Highlight, g.Nearness = g.Highlight.Add(path.Throughput.Mul(noisy)), max(g.Nearness, nearness)
 	}
@@ -157,7 +157,7 @@ func (t tree) spreadGloss(path *trace.PathState) {
 	seed := path.Seed.With(trace.GlossStream)
 	g.Rays = max(g.Rays, float64(n))
 	for i := range n {
-		u := sampling.Sobol(t.pool.Index*uint32(n)+uint32(i), t.pool.Sequence.With(uint64(path.Crossings)))
+		u := sampling.Sobol(t.tile.Index*uint32(n)+uint32(i), t.tile.Sequence.With(uint64(path.Crossings)))
 		drawn, ok := t.drawGloss(aimed, (float64(i)+seed.Float())/float64(n), u)
 		if !ok {
 			continue
@@ -194,9 +194,9 @@ func (t tree) drawGloss(aimed, lobe float64, u geom.Vec2) (drawn bsdf.Sample, ok
 func (t *Tracer) startPixel(c *trace.CameraSample) {
 	const side = 64
 	x, y := uint32(c.Pixel.X), uint32(c.Pixel.Y)
-	t.pool.Index, t.pool.Sequence = 0, t.Scene.PixelSeed(int(x/side), int(y/side)).With(uint64(c.Index+c.Count))
+	t.tile.Index, t.tile.Sequence = 0, t.Scene.PixelSeed(int(x/side), int(y/side)).With(uint64(c.Index+c.Count))
 	for bit := range bits.Len(side - 1) {
-		t.pool.Index |= (x>>bit&1 | y>>bit&1<<1) << (2 * bit)
+		t.tile.Index |= (x>>bit&1 | y>>bit&1<<1) << (2 * bit)
 	}
 }
 

@@ -40,7 +40,7 @@ type Receiver struct {
 type Sample struct {
 	trace.Sample
 	Receivers []Receiver
-	Sky       geom.RGB    // of a gather ray: the direct light that is left to it, and is not part of Light
+	Sky       geom.RGB    // of a gather ray: the direct light of skies and glowing windows that is left to it; not part of Light
 	Gloss     Gloss       // of a camera ray
 	Later     []Late      // of a gather ray: parts of Light
 	Walked    Estimates   // of a camera ray
@@ -87,7 +87,7 @@ type Tracer struct {
 	glossy   bsdf.BSDF // the lobes of at that need rays
 	gloss    []glossRay
 	allMatte bool
-	pool     direct.Pool // of the pixel under way
+	tile     direct.Tile // of the pixel under way
 }
 
 // NewTracer returns a tracer of a scene.
