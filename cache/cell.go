@@ -126,18 +126,18 @@ func (x *index) step(d *descent) bool {
 
 // grow builds a cell from its parent's list, or else from the R-trees.
 func (x *index) grow(parent *cell, q cube, face int) *cell {
-	pool, box := parent.numbers, x.boxOf(q)
-	if pool == nil {
+	among, box := parent.numbers, x.boxOf(q)
+	if among == nil {
 		limit, ok := maxListed, false
 		if q.level == 0 {
 			limit = math.MaxInt
 		}
-		if pool, ok = x.search(box, face, limit); !ok {
+		if among, ok = x.search(box, face, limit); !ok {
 			return &cell{split: true}
 		}
 	}
 	var scratch [256]int32
-	numbers, small := x.touching(scratch[:0], pool, box), 0
+	numbers, small := x.touching(scratch[:0], among, box), 0
 	side := box.Size().X
 	for _, n := range numbers {
 		if x.filed[n].radius < side {
@@ -157,10 +157,10 @@ func (x *index) grow(parent *cell, q cube, face int) *cell {
 	return c
 }
 
-// touching appends those of pool whose balls reach into a cube.
-func (x *index) touching(numbers, pool []int32, box geom.Box) []int32 {
+// touching appends those among some records whose balls reach into a cube.
+func (x *index) touching(numbers, among []int32, box geom.Box) []int32 {
 	center, half := box.Center(), geom.Splat(box.Size().X/2)
-	for _, n := range pool {
+	for _, n := range among {
 		b := &x.filed[n]
 		beyond := b.center.Sub(center).Abs().Sub(half)
 		if beyond.Add(beyond.Abs()).Len2() < 4*b.radius*b.radius {

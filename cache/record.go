@@ -32,7 +32,7 @@ type Record struct {
 	Nearest  geom.Vec // towards its nearest hit; the reach that way is divided by √(1+|Nearest|²)
 	Visible  VisibilityPolygon
 	Light    Light
-	Sky      geom.RGB // the share of the light that comes straight from a sky, and so is direct
+	Sky      geom.RGB // the share of the light that comes straight from a sky or a glowing window, and so is direct
 }
 
 // A Light is a mean radiance with its gradients (Ward and Heckbert, Irradiance Gradients, 1992).

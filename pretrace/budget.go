@@ -34,8 +34,10 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	err := f.Each(ctx, len(sites), func(_ *Worker, i int) {
 		s := sites[i]
 		_, noise := p.deepLight.at(&s.Record.SurfacePoint)
-		wanted[i] = float64(geom.Pow(s.shown/usualShown, 0.5) * geom.Pow(s.indirect*noise/usualNoise, 0.7))
-		wanted[i] = min(wanted[i], geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3)/float64(p.Top.Rays))
+		// The least sum of squared errors would take the powers 0.4 and 0.8. These trust the measured noise a little less.
+		worth := float64(geom.Pow(s.shown/usualShown, 0.5) * geom.Pow(s.indirect*noise/usualNoise, 0.7))
+		enough := geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3) / float64(p.Top.Rays)
+		wanted[i] = min(worth, enough)
 		cast[i] = float64(wanted[i] * (1 + gather.AimedShare(&s.Record, p.targets)))
 	})
 	total := 0.0
@@ -67,7 +69,8 @@ func (p *Plan) measureShown(ctx context.Context, f *Frame, sites []*Site) error 
 		for i := c * chunk; i < min((c+1)*chunk, len(queries)); i++ {
 			at, first, total := gather.PointOf(&queries[i].at), len(parts[c]), 0.0
 			for number, weight := range p.Top.Frozen.Serving(&at) {
-				if total += weight; p.Top.Sites[number].pending() {
+				total += weight
+				if p.Top.Sites[number].pending() {
 					parts[c] = append(parts[c], part{site: number, weight: weight})
 				}
 			}

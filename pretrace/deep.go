@@ -27,7 +27,7 @@ type deepSolution struct {
 // solveDeep traces the deep sites' fans and bounces light among them. A rough
 // first solution gives the records' gradients, and the rays that max_sample dims.
 func (p *Plan) solveDeep(ctx context.Context, f *Frame, records *cache.Generation) (deepSolution, error) {
-	const rough, fine = 0.03, 2e-4
+	const rough, fine = 0.03, 2e-4 // the growth of the light at which each solution ends
 	sites := p.Deep.Sites
 	n := len(sites)
 	terms, rows, gradients := make([][]gather.Term, n), make([]gather.Row, n), make([]geom.Vec2, n)

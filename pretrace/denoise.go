@@ -12,27 +12,16 @@ import (
 // denoise averages the mean of each top record with its neighbours' extrapolations to it, where
 // they differ by no more than their noise. This bilateral filter takes the mottle off flat walls.
 func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) error {
-	const wider, deviations = 2.2, 3
+	const (
+		wider      = 2.2 // the filter's radius, over a record's reach
+		deviations = 3   // a greater difference is no noise
+	)
 	wide := slices.Clone(records)
 	for i := range wide {
 		wide[i].Reach *= wider
 	}
 	around := cache.Freeze(wide)
-	// A record that has missed a small source thinks itself quiet. Its neighbours know better.
-	variances := make([]float64, len(records))
-	err := f.Each(ctx, len(records), func(_ *Worker, i int) {
-		if !p.Top.Sites[i].gathered() {
-			return
-		}
-		sum, total := 0.0, 0.0
-		for j, weight := range around.Serving(&wide[i].SurfacePoint) {
-			if s := p.Top.Sites[j]; s.gathered() {
-				sum, total = sum+float64(weight*geom.Square(s.Deviation*(wide[j].Light.Mean.Luminance()+p.blackLevel))*s.precision()), total+weight
-			}
-		}
-		own := p.Top.Sites[i]
-		variances[i] = max(sum/(total*own.precision()), geom.Square(own.Deviation*(wide[i].Light.Mean.Luminance()+p.blackLevel)))
-	})
+	variances, err := p.variances(ctx, f, around)
 	if err != nil {
 		return err
 	}
@@ -63,6 +52,27 @@ func (p *Plan) denoise(ctx context.Context, f *Frame, records []cache.Record) er
 		if total > 0 {
 			records[i].Light.Mean = r.Light.Mean.AddScaled(shift, 1/total)
 		}
+	})
+}
+
+// variances returns that of each top record's luminance. One that has missed
+// a small source thinks itself quiet, so it takes its neighbours' if that is greater.
+func (p *Plan) variances(ctx context.Context, f *Frame, around *cache.Generation) ([]float64, error) {
+	sites, variances := p.Top.Sites, make([]float64, len(around.Records))
+	measured := func(i int) float64 {
+		return geom.Square(sites[i].Deviation * (around.Records[i].Light.Mean.Luminance() + p.blackLevel))
+	}
+	return variances, f.Each(ctx, len(variances), func(_ *Worker, i int) {
+		if !sites[i].gathered() {
+			return
+		}
+		sum, total := 0.0, 0.0
+		for j, weight := range around.Serving(&around.Records[i].SurfacePoint) {
+			if sites[j].gathered() {
+				sum, total = sum+float64(weight*measured(j)*sites[j].precision()), total+weight
+			}
+		}
+		variances[i] = max(sum/(total*sites[i].precision()), measured(i))
 	})
 }
 

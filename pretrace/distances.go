@@ -3,7 +3,6 @@ package pretrace
 import (
 	"math"
 
-	"irradia/internal/geom"
 	"irradia/pretrace/gather"
 	"irradia/scenes"
 	"irradia/scenes/world"
@@ -24,9 +23,7 @@ func (w *Worker) measureDistances(f *Frame, s *Site, errorBound float64) {
 		// What is much further than the reach cannot lower it.
 		if limit := 8 * r.Reach; f.Scene.World.Intersect(ray, limit, scenes.NoRadiosity, &hit) {
 			distance = hit.T
-			if s.nearest == (geom.Vec{}) || distance < s.nearest.Len() {
-				s.nearest = ray.Dir.Scale(distance)
-			}
+			s.noteHit(ray.Dir, distance)
 		}
 		// One pebble beside the site must not shrink it to nothing.
 		inverse += 1 / max(distance, s.minReach/4)

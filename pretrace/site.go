@@ -18,7 +18,7 @@ type Site struct {
 	Record  cache.Record   // in that frame
 
 	// Of a top site that has been gathered.
-	Deviation float64 // the relative standard error of that light
+	Deviation float64 // the relative standard error of its light
 	scale     float64 // as in [gather.Estimate]
 
 	seed     sampling.Seed // follows from its lattice point
@@ -48,6 +48,13 @@ func (s *Site) gathered() bool { return s.Deviation > 0 }
 func (s *Site) setRays(rays float64, targets []gather.Target) {
 	s.table = gather.TableNear(rays)
 	s.aims = gather.AimsFor(&s.Record, targets, s.table.Len())
+}
+
+// noteHit keeps the way to the nearest thing that the site's rays have met. The distance of a miss is infinite.
+func (s *Site) noteHit(dir geom.Vec, distance float64) {
+	if distance < s.nearest.Len() || s.nearest == (geom.Vec{}) && distance < math.Inf(1) {
+		s.nearest = dir.Scale(distance)
+	}
 }
 
 // limitReach lowers the site's reach, but not below its minimum.

@@ -35,7 +35,7 @@ type query struct {
 
 	// Of a query of the picture:
 	level    uint8   // it is also one of a grid with 2^level times the step
-	indirect float32 // the share of its light that is so; 0 until that is known
+	indirect float32 // the share of its light that is indirect; 0 until that is known
 }
 
 // freeze indexes the sites' records.

@@ -2,7 +2,6 @@ package pretrace
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"irradia/cache"
@@ -45,9 +44,7 @@ func (p *Plan) gatherSite(w *Worker, s *Site, deep *deepLight) {
 	}
 	s.Deviation = max(found.Noise/geom.Pow(float64(s.table.Len()), 0.75), 1e-6)
 	for i := range w.Samples {
-		if distance := 1 / w.Samples[i].InverseDistance; distance < s.nearest.Len() || s.nearest == (geom.Vec{}) && distance < math.Inf(1) {
-			s.nearest = w.Fan.Rays[i].Dir.Scale(distance)
-		}
+		s.noteHit(w.Fan.Rays[i].Dir, 1/w.Samples[i].InverseDistance)
 	}
 }
 

@@ -110,10 +110,20 @@ func (g *Gatherer) follow(from, to int) {
 	g.linkHits()
 }
 
-// addSky adds a term for a gathered sky.
+// addSky adds a term for a gathered sky. Here a glowing window that is left to gather rays counts as one.
 func (g *Gatherer) addSky(light geom.RGB, ray, bounces uint16) {
 	if !light.IsBlack() {
 		g.Terms = append(g.Terms, Term{Light: narrow(light), Source: -1, Ray: ray, Bounces: bounces})
+	}
+}
+
+// postpone moves the light that walks have found, times a weight, from the last term into terms of more bounces.
+func (g *Gatherer) postpone(later []whitted.Late, weight geom.RGB) {
+	last := len(g.Terms) - 1
+	for _, late := range later {
+		t, light := &g.Terms[last], late.Light.Mul(weight)
+		t.Light = narrow(t.Light.wide().Sub(light).Map(func(x float64) float64 { return max(x, 0) }))
+		g.Terms = append(g.Terms, Term{Light: narrow(light), Source: -1, Ray: t.Ray, Bounces: t.Bounces + uint16(late.Steps)})
 	}
 }
 

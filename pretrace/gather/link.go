@@ -30,7 +30,8 @@ func (g *Gatherer) noteHits(receivers []whitted.Receiver, from geom.Vec, seed sa
 		r := &receivers[i]
 		seed = seed.With(1)
 		detail := g.setup.Resolution.At(r, from)
-		g.hits, g.searches = append(g.hits, hit{r, last, len(receivers), seed, crucial}), append(g.searches, cache.Search{})
+		g.hits = append(g.hits, hit{r, last, len(receivers), seed, crucial})
+		g.searches = append(g.searches, cache.Search{})
 		s := &g.searches[len(g.searches)-1]
 		s.At, s.Near, s.Within = PointOf(&r.Vertex), r.Point.AddScaled(inCube(seed), detail*jitter), float64(detail*LookupRadius)
 	}
@@ -43,13 +44,13 @@ func (g *Gatherer) linkHits() {
 	}
 	g.setup.Deep.SearchAll(g.searches)
 	for i := range g.hits {
-		g.link(&g.hits[i], &g.searches[i])
+		g.linkHit(&g.hits[i], &g.searches[i])
 	}
 	g.hits, g.searches = g.hits[:0], g.searches[:0]
 }
 
-// link gives a hit's term the record that was found for it, or else lets its path go on.
-func (g *Gatherer) link(h *hit, s *cache.Search) {
+// linkHit gives a hit's term the record that was found for it, or else lets its path go on.
+func (g *Gatherer) linkHit(h *hit, s *cache.Search) {
 	ray, bounces := g.Terms[h.term].Ray, g.Terms[h.term].Bounces+uint16(h.Steps)
 	addLight := func(mean geom.RGB, bounces uint16) {
 		g.Terms = append(g.Terms, Term{Light: narrow(h.Weight.Mul(g.Scene.Habits.Tone(mean))), Source: -1, Ray: ray, Bounces: bounces})
