@@ -1,7 +1,9 @@
 package pov
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"irradia/internal/geom"
 	"irradia/internal/material"
@@ -17,20 +19,19 @@ func init() {
 	}})
 }
 
+// A dye is the concentration of each pigment in a hair.
+type dye struct{ brown, red float64 }
+
 // hair reads braces that edit the fibre of a finish, or start one.
 func (p *parser) hair(f *finishDraft) {
-	m := *material.DefaultHair()
-	if before, ok := f.Physical.(*material.Hair); ok {
+	state, m := p.textures(), *material.DefaultHair()
+	before, ok := f.Physical.(*material.Hair)
+	if ok {
 		m = *before
 	}
-	var brown, red float64
-	dye := func(concentration *float64) {
-		const densest = 1e3
-		*concentration = p.floatWithin("a concentration", 0, densest)
-		m.Absorption = material.RGB(material.Eumelanin.Scale(brown).AddScaled(material.Pheomelanin, red))
-	}
+	dyed := state.dyes[before]
 	p.block(func(word string) bool {
-		const steepest = 20
+		const steepest, densest = 20, 1e3
 		switch word {
 		case "roughness":
 			m.Roughness.Value = p.floatWithin("an amount", 0, 1)
@@ -41,19 +42,21 @@ func (p *parser) hair(f *finishDraft) {
 		case "ior":
 			m.IOR = p.floatWithin("an index of refraction", 1, greatestIOR)
 		case "eumelanin":
-			dye(&brown)
+			dyed.brown = p.floatWithin("a concentration", 0, densest)
 		case "pheomelanin":
-			dye(&red)
+			dyed.red = p.floatWithin("a concentration", 0, densest)
 		default:
 			return false
 		}
 		return true
 	})
-	known := p.textures().hairs // every strand may repeat it
-	if known[m] == nil {
-		known[m] = &m
+	if dyed != state.dyes[before] {
+		m.Absorption = material.RGB(material.Eumelanin.Scale(dyed.brown).AddScaled(material.Pheomelanin, dyed.red))
 	}
-	f.Physical = known[m]
+	if state.hairs[m] == nil { // every strand may repeat it
+		state.hairs[m], state.dyes[&m] = &m, dyed
+	}
+	f.Physical = state.hairs[m]
 }
 
 func isHair(t *material.Texture) bool {
@@ -92,36 +95,58 @@ func (c comb) through(objects []*scenes.Object, hair, united bool) []*scenes.Obj
 	if c[key] != nil {
 		return c[key]
 	}
-	all, changed, tufts := make([]*scenes.Object, 0, len(objects)), false, map[tuft]*shape.Curves{}
+	var tufts map[tuft]*shape.Curves
+	if united {
+		tufts = map[tuft]*shape.Curves{}
+	}
+	all := make([]*scenes.Object, 0, len(objects))
 	for _, o := range objects {
-		own := hair && o.Texture == nil || isHair(o.Texture)
-		sweep, _ := o.Shape.(*shape.SphereSweep)
-		if sweep == nil || !own {
-			if children := c.through(o.Children, own, o.Op != scenes.Intersection); len(children) > 0 && &children[0] != &o.Children[0] {
-				o, changed = new(*o), true
-				o.Children = children
-			}
+		if o = c.object(o, hair, tufts); o != nil {
 			all = append(all, o)
-			continue
-		}
-		like, scale, alike := tuftOf(o)
-		if changed = true; alike && united && tufts[like] != nil {
-			tufts[like].AddSweeps(placed(sweep.Pieces, &o.Transform.Forward, scale))
-			continue
-		}
-		curves, strand := &shape.Curves{}, *o
-		if strand.Shape, all = curves, append(all, &strand); alike && united {
-			tufts[like], strand.Transform = curves, geom.Identity()
-			curves.AddSweeps(placed(sweep.Pieces, &o.Transform.Forward, scale))
-		} else {
-			curves.AddSweeps(sweep.Pieces)
 		}
 	}
-	if !changed {
+	if slices.Equal(all, objects) {
 		all = objects
 	}
 	c[key] = all
 	return all
+}
+
+// object returns what takes the place of one of some siblings: itself if it has no hair, and nil if it has joined one of their tufts.
+func (c comb) object(o *scenes.Object, hair bool, tufts map[tuft]*shape.Curves) *scenes.Object {
+	if o.Flags&scenes.Inverted != 0 { // to cut a hole it needs its inside
+		return o
+	}
+	hair = hair && o.Texture == nil || isHair(o.Texture)
+	if sweep, ok := o.Shape.(*shape.SphereSweep); ok && hair {
+		return strandOf(o, sweep.Pieces, tufts)
+	}
+	if children := c.through(o.Children, hair, o.Op != scenes.Intersection); !slices.Equal(children, o.Children) {
+		o = new(*o)
+		o.Children = children
+	}
+	return o
+}
+
+// strandOf is [comb.object] for a sweep of hair. Tufts is nil if it must stay on its own.
+func strandOf(o *scenes.Object, pieces []shape.Sweep, tufts map[tuft]*shape.Curves) *scenes.Object {
+	like, scale, alike := tuftOf(o)
+	joins, curves := alike && tufts != nil, &shape.Curves{}
+	if joins {
+		pieces, curves = placed(pieces, &o.Transform.Forward, scale), cmp.Or(tufts[like], curves)
+	}
+	switch {
+	case !curves.AddSweeps(pieces): // it has no length, and stays a ball
+		return o
+	case len(curves.Ends) > 1:
+		return nil
+	}
+	strand := *o
+	strand.Shape = curves
+	if joins {
+		tufts[like], strand.Transform = curves, geom.Identity()
+	}
+	return &strand
 }
 
 // tuftOf also returns by how much an object is scaled. It reports false if the object must stay on its own.

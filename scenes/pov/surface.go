@@ -38,6 +38,7 @@ type textureState struct {
 	finishes       map[finishDraft]*material.Finish
 	principled     map[material.Principled]*material.Principled
 	hairs          map[material.Hair]*material.Hair
+	dyes           map[*material.Hair]dye
 	oldInteriors   map[*material.Finish]oldInterior
 
 	// Patterns point at these, which count as they stand at the end of the parse.
@@ -53,6 +54,7 @@ func (p *parser) textures() *textureState {
 			finishes:     map[finishDraft]*material.Finish{},
 			principled:   map[material.Principled]*material.Principled{},
 			hairs:        map[material.Hair]*material.Hair{},
+			dyes:         map[*material.Hair]dye{},
 			oldInteriors: map[*material.Finish]oldInterior{},
 			noise:        new(pattern.RangeCorrected),
 			waveSources:  new([]pattern.WaveSource),
