@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"math"
 	"os"
@@ -114,6 +115,23 @@ func TestASessionKeepsWhatAnEditLeaves(t *testing.T) {
 	edited, fresh := sit(t, &s, j, none, nil), sit(t, new(Session), j, none, nil)
 	if !slices.Equal(edited.last(), pixelsOf(t, *j)) || !slices.Equal(edited.pictures[0].Images[0].Pix, fresh.pictures[0].Images[0].Pix) {
 		t.Error("old light shows after an edit")
+	}
+}
+
+// A setting that no stored light depends on still changes the picture.
+func TestASessionNoticesSingleScattering(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const wax = header + `global_settings { subsurface { samples 12, %d } } camera { location -3*z } light_source { -9*z 1 }
+		sphere { 0, 1 pigment { rgb .5 } finish { subsurface { translucency 1 } } }`
+	j := newJob("", 4, 3)
+	j.Input.Source, j.Lighting.Quality = nil, Draft
+	var s Session
+	for _, samples := range []int{0, 12} {
+		mustWrite(t, j.Input.Path, fmt.Sprintf(wax, samples))
+		s.Reload()
+		if !slices.Equal(sit(t, &s, j, image.Rectangle{}, nil).last(), pixelsOf(t, *j)) {
+			t.Errorf("with %d samples, the session's picture is not a render's", samples)
+		}
 	}
 }
 

@@ -13,6 +13,7 @@
 //   - A field that is zero does not count. So a new one needs only a tag, provided
 //     that it is zero in every scene that could be written before.
 //   - What is derived from other fields, and bookkeeping, is tagged `hash:"-"`.
+//   - What changes the picture but no stored light has `stored:"-" v1:"-"` beside its name.
 //   - Fields may move into a struct of their own, in a field tagged `hash:"inline"`.
 //   - A type that an interface holds is [Named].
 //   - Constants count by value, so new ones go at the end. A slice of numbers, or
@@ -126,6 +127,9 @@ func (h *Hasher) of(v reflect.Value) (sum uint64) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
 		for _, f := range layoutOf(v.Type()).fields {
+			if f.unstored && h.Stored {
+				continue
+			}
 			if word := h.of(v.FieldByIndex(f.index)); word != 0 {
 				sum += mix(f.name, word)
 			}

@@ -183,3 +183,17 @@ func TestHoldersOfACheapValueAreNotRemembered(t *testing.T) {
 		t.Errorf("%d values are remembered", len(h.recent))
 	}
 }
+
+func TestUnstoredFieldCountsOutsideFilesAlone(t *testing.T) {
+	type settings struct {
+		Rays    int `hash:"rays"`
+		Samples int `hash:"samples" stored:"-" v1:"-"`
+	}
+	before, after, stored := settings{1, 0}, settings{1, 50}, Hasher{Stored: true}
+	if Of(before) == Of(after) {
+		t.Error("it does not count at all")
+	}
+	if stored.Of(before) != stored.Of(after) || new(V1).Of("settings", before) != new(V1).Of("settings", after) {
+		t.Error("it counts for stored files")
+	}
+}

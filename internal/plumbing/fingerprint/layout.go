@@ -40,6 +40,8 @@ type field struct {
 	index []int
 	text  string
 	name  uint64 // the hash of text
+
+	unstored bool // it does not count for users' files
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -75,7 +77,7 @@ func fieldsOf(t reflect.Type, path []int, nameOf func(i int, t reflect.Type) str
 		if f := t.Field(i); f.Tag.Get("hash") == "inline" {
 			fields = append(fields, fieldsOf(f.Type, index, nameOf)...)
 		} else if name := nameOf(i, t); name != "-" && f.Name != "_" {
-			fields = append(fields, field{index, name, xxhash.Sum64String(name)})
+			fields = append(fields, field{index, name, xxhash.Sum64String(name), f.Tag.Get("stored") == "-"})
 		}
 	}
 	return fields
