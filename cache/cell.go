@@ -75,8 +75,8 @@ type descent struct {
 // leaf returns that cell.
 func (x *index) leaf(at *SurfacePoint) *cell {
 	var d descent
-	for x.enter(&d, at); x.step(&d); {
-	}
+	x.enter(&d, at)
+	x.descend(&d, 0)
 	return d.cell
 }
 
@@ -92,8 +92,8 @@ func (x *index) enter(d *descent, at *SurfacePoint) {
 	d.spot, d.face, d.arrived = cube{i, j, k, shift}, faceOf(at.Normal), false
 	entry := &x.faces[d.face].entries[i>>shift&mask][j>>shift&mask][k>>shift&mask]
 	if d.cell = entry.Load(); d.cell == nil {
-		for d.cell, d.spot.level = x.root(d.face), levels; d.spot.level > shift && x.step(d); {
-		}
+		d.cell, d.spot.level = x.root(d.face), levels
+		x.descend(d, shift)
 		d.spot.level, d.arrived = shift, false
 		entry.Store(d.cell)
 	}
@@ -105,6 +105,15 @@ func (x *index) root(face int) *cell {
 		root.Store(x.grow(&noCell, cube{level: levels}, face))
 	}
 	return root.Load()
+}
+
+// descend goes down to a level, or to a leaf above it.
+func (x *index) descend(d *descent, level uint) {
+	for d.spot.level > level {
+		if !x.step(d) {
+			return
+		}
+	}
 }
 
 // step goes down one level, and reports false if it has arrived at a leaf instead.

@@ -32,8 +32,10 @@ type Section struct {
 const (
 	magic = "irradia cache\r\n\x1a"
 
-	// From these versions on, records may hold the direct light of skies, and of large emitters. The two have one layout.
-	VersionWithSkies, VersionWithEmitters = 2, 3
+	// VersionWithSkies is the first whose records may hold the direct light of skies.
+	VersionWithSkies = 2
+	// VersionWithEmitters adds that of large emitters, in the same layout.
+	VersionWithEmitters = 3
 
 	version = VersionWithEmitters
 

@@ -64,7 +64,8 @@ func (t *Tracer) shadingAt(hit *world.Hit, ray *geom.Ray, from *GatherRay) *shad
 func (t *Tracer) fillShading(sh *shading, hit *world.Hit, ray *geom.Ray) bool {
 	at, path := &t.at, t.gatherPath(ray, 0)
 	branches := t.shader.Shade(hit, &path, at, t.pending)[len(t.pending):]
-	if len(at.Subsurface) > 0 || len(branches) > 0 && !(at.Physical && t.Scene.MirrorsHideLights()) {
+	mirrorAsGloss := at.Physical && t.Scene.MirrorsHideLights()
+	if len(at.Subsurface) > 0 || len(branches) > 0 && !mirrorAsGloss {
 		return false
 	}
 	var sum Receiver
