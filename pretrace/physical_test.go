@@ -102,7 +102,7 @@ func TestAFrostedGlobePassesOnItsBulb(t *testing.T) {
 }
 
 // mitsuba prepares a room with a glowing window in its left wall, for the cache or for paths. The camera sees the right wall and the floor.
-func mitsuba(t *testing.T, bounces int, floor string, options direct.Options) *direct.Scene {
+func mitsuba(t *testing.T, bounces int, floor, extra string, options direct.Options) *direct.Scene {
 	t.Helper()
 	const grey = `<bsdf type="twosided"><bsdf type="diffuse"><rgb name="reflectance" value="0.1"/></bsdf></bsdf>`
 	return Mitsuba(t, fmt.Sprintf(`<integrator type="path"><integer name="max_depth" value="%d"/></integrator>
@@ -110,30 +110,39 @@ func mitsuba(t *testing.T, bounces int, floor string, options direct.Options) *d
 		<shape type="cube"><transform name="to_world"><scale x="2" y="1.3" z="2"/><translate y="1.2"/></transform>%s</shape>
 		<shape type="rectangle"><transform name="to_world"><scale value="2"/><rotate x="1" angle="-90"/></transform>%s</shape>
 		<shape type="rectangle"><transform name="to_world"><scale x="0.9" y="0.6"/><rotate y="1" angle="90"/><translate x="-1.99" y="1"/></transform>
-			<emitter type="area"><rgb name="radiance" value="20"/></emitter></shape>`, bounces+2, grey, cmp.Or(floor, grey)), options)
+			<emitter type="area"><rgb name="radiance" value="20"/></emitter></shape>%s`, bounces+2, grey, cmp.Or(floor, grey), extra), options)
 }
 
-func windowByBothMethods(t *testing.T, bounces int, floor string, p trace.Pass) (got, want []float64) {
+func windowByBothMethods(t *testing.T, bounces int, floor, extra string, p trace.Pass) (got, want []float64) {
 	t.Helper()
-	scene := mitsuba(t, bounces, floor, direct.Options{GatherLarge: true})
+	scene := mitsuba(t, bounces, floor, extra, direct.Options{GatherLarge: true})
 	if !scene.GathersLarge() || scene.HasSampledLights() {
 		t.Fatal("the window is sampled")
 	}
 	light, err := pretrace.Still(t.Context(), pretrace.NewFrame(scene, 0), pretrace.Options{Settings: good})
 	Check(t, err)
-	return pass(t, scene, light, p), Greens(t, path.New(mitsuba(t, bounces, floor, direct.Options{ByPaths: true}), path.Options{Samples: 32}), p)
+	return pass(t, scene, light, p), Greens(t, path.New(mitsuba(t, bounces, floor, extra, direct.Options{ByPaths: true}), path.Options{Samples: 32}), p)
 }
 
 func TestAGlowingWindowIsStillDirectLight(t *testing.T) {
 	for _, p := range []trace.Pass{trace.PassDirect, trace.PassIndirect} {
-		got, want := windowByBothMethods(t, 1, "", p)
+		got, want := windowByBothMethods(t, 1, "", "", p)
 		wantTotal(t, fmt.Sprintf("the %v pass", p), got, want, 0.03)
+	}
+}
+
+// Photons would bring all of its light, and mottle the room.
+func TestAGlowingWindowIsGatheredThroughItsPane(t *testing.T) {
+	const pane = `<shape type="cube"><transform name="to_world"><scale x="0.005" y="1" z="1.5"/><translate x="-1.95" y="1.1"/></transform>%s</shape>`
+	for _, glass := range []string{`<bsdf type="dielectric"/>`, `<bsdf type="thindielectric"/>`} {
+		got, want := windowByBothMethods(t, 6, "", fmt.Sprintf(pane, glass), trace.PassBeauty)
+		wantTotal(t, "behind "+glass, got, want, 0.05)
 	}
 }
 
 // Taken for matte, the floor would send a third as much to the wall opposite.
 func TestAPolishedFloorThrowsAWindowsLightOnwards(t *testing.T) {
-	got, want := windowByBothMethods(t, 1, `<bsdf type="roughconductor"><float name="alpha" value="0.15"/></bsdf>`, trace.PassIndirect)
+	got, want := windowByBothMethods(t, 1, `<bsdf type="roughconductor"><float name="alpha" value="0.15"/></bsdf>`, "", trace.PassIndirect)
 	const wall = Width * Height / 2
 	wantTotal(t, "the wall", got[:wall], want[:wall], 0.2)
 }

@@ -80,6 +80,12 @@ func (s *Scene) Emits(surface *world.Surface) bool {
 	return traits != nil && !traits.Emission.Peak.IsBlack()
 }
 
+// Transparent reports whether rays may go on through a surface, straight or bent.
+func (s *Scene) Transparent(surface *world.Surface) bool {
+	traits := s.looks[surface.Index].traits
+	return !surface.Opaque || traits != nil && traits.Refracts
+}
+
 // EmissionOf sums up a surface's glow, if it is of one physical material or of plain colours. Else it is zero.
 func (s *Scene) EmissionOf(surface *world.Surface) material.Emission {
 	if traits := s.looks[surface.Index].traits; traits != nil {

@@ -53,27 +53,42 @@ func (s *Scene) large(parts []Light, size2 float64) bool {
 	if !(area > leastArea*size2) {
 		return false
 	}
-	var hit world.Hit
 	hits, narrow, past, far := 0, 0, 0, 0 // of the hits, those that see the lights as narrow, lie past a blind, or lie across the scene
 	for i := range uint32(rays) {
 		l := &parts[int(i)*len(parts)/rays]
 		ray := l.Emitter.Emit(lights.Ball{Radius: math.Inf(1)}, sampling.Shuffled(i, surveySeed.With(0)), sampling.Sobol(i, surveySeed)).Ray
-		ray.Origin = ray.At(float64(0x1p-12 * math.Sqrt(area))) // off the emitter itself
-		if !s.World.Intersect(ray, math.Inf(1), scenes.NoRadiosity, &hit) {
+		dist, lands := s.distanceToOpaque(ray, float64(0x1p-12*math.Sqrt(area)))
+		if !lands {
 			continue
 		}
 		hits++
-		if float64(area*l.Emitter.Falloff(ray.Dir, hit.T)) < wide {
+		if float64(area*l.Emitter.Falloff(ray.Dir, dist)) < wide {
 			narrow++
 		}
-		if hit.T*hit.T > blind*blind*size2 {
+		if dist*dist > blind*blind*size2 {
 			past++
 		}
-		if hit.T*hit.T > across*across*size2 {
+		if dist*dist > across*across*size2 {
 			far++
 		}
 	}
 	return narrow < hits/4 && far > past/6
+}
+
+// distanceToOpaque returns how far a ray goes, straight through panes and sheer curtains. It skips a gap at its start and after each.
+func (s *Scene) distanceToOpaque(ray geom.Ray, gap float64) (dist float64, lands bool) {
+	const layers = 8
+	var hit world.Hit
+	for range layers {
+		dist += gap
+		if !s.World.Intersect(geom.Ray{Origin: ray.At(dist), Dir: ray.Dir}, math.Inf(1), scenes.NoRadiosity, &hit) {
+			return 0, false
+		}
+		if dist += hit.T; !s.Transparent(hit.Surface) {
+			break
+		}
+	}
+	return dist, true
 }
 
 // GathersLarge reports whether any glowing surface is left to gather rays.
