@@ -81,6 +81,7 @@ func TestBadCurvesAreNamed(t *testing.T) {
 	for strands, want := range map[string]string{
 		"0 0 0 1\n0 x 0 1":            `:2:3: got "x"`,
 		"0 0":                         ":1:4: got 2 numbers",
+		"1 1 1 1 1":                   `:1:9: got "1"`,
 		"0 0 0\n1 0 0":                "no radius",
 		"BINARY_HAIR\xff\xff\xff\xff": "ends after 0 of",
 		"0 0 0 1":                     "left out: curves with too few points",

@@ -3,6 +3,7 @@ package mitsuba
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -46,17 +47,9 @@ func readCurves(source *model.Source) (*curveFile, error) {
 	lines.Split(model.ScanLines)
 	for number := 1; lines.Scan(); number++ {
 		line := lines.Bytes()
-		var point [4]float32
-		count := 0
-		for word := range bytes.FieldsSeq(line) {
-			if word[0] == '#' {
-				break
-			}
-			value, err := strconv.ParseFloat(string(word), 32)
-			if err != nil || value-value != 0 || count == len(point) {
-				return nil, model.Errorf(source.Path, number, bytes.Index(line, word)+1, "got %.40q, want x, y, z and perhaps a radius", word)
-			}
-			point[count], count = float32(value), count+1
+		point, count, fault := parsePoint(line)
+		if fault >= 0 {
+			return nil, model.Errorf(source.Path, number, fault+1, "got %.40q, want x, y, z and perhaps a radius", bytes.Fields(line[fault:])[0])
 		}
 		switch count {
 		case 0:
@@ -69,6 +62,23 @@ func readCurves(source *model.Source) (*curveFile, error) {
 	}
 	f.endStrand()
 	return f, lines.Err()
+}
+
+// parsePoint reads the numbers of a line, up to a comment. Fault is where a word starts that is none of them, or else -1.
+func parsePoint(line []byte) (point [4]float32, count, fault int) {
+	at := 0
+	for word := range bytes.FieldsSeq(line) {
+		if word[0] == '#' {
+			break
+		}
+		at += bytes.Index(line[at:], word)
+		value, err := strconv.ParseFloat(string(word), 32)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || count == len(point) {
+			return point, count, at
+		}
+		point[count], count, at = float32(value), count+1, at+len(word)
+	}
+	return point, count, -1
 }
 
 // decode reads the number of points, and then those. A single infinity starts a strand.
@@ -98,23 +108,25 @@ func (r *reader) curves(e *element, n *model.Node) {
 	look := r.material(e, e.plugin("bsdf"), n.Transform)
 	if e.kind() == "hair" {
 		radius = e.within("radius", 0.025, 1e-30, math.MaxFloat32)
-		if e.ignore("angleThreshold"); e.within("reduction", 0, 0, 1) > 0 {
+		e.ignore("angleThreshold")
+		if e.within("reduction", 0, 0, 1) > 0 {
 			r.note("approximated: hair that is thinned out, by all of it")
 		}
-	} else if place, n.Transform = n.Transform, model.Identity; file.bare { // their transforms leave the radii alone
-		e.fail("%s has points with no radius", e.text("filename", ""))
+	} else {
+		if file.bare {
+			e.fail("%s has points with no radius", e.text("filename", ""))
+		}
+		place, n.Transform = n.Transform, model.Identity // their transforms leave the radii alone
 	}
 	curves, start := &shape.Curves{}, 0
 	var beads []shape.Bead
 	for _, end := range file.ends {
 		beads = beads[:0]
 		for _, p := range file.points[start:end] {
-			beads = append(beads, shape.Bead{Center: place.Point(model.Widen([3]float32(p[:]))), Radius: float64(p[3])})
-			if radius > 0 {
-				beads[len(beads)-1].Radius = radius
-			}
+			beads = append(beads, shape.Bead{Center: place.Point(model.Widen([3]float32(p[:]))), Radius: cmp.Or(radius, float64(p[3]))})
 		}
-		if start = end; !addStrand(curves, beads, e.kind() == "bsplinecurve") {
+		start = end
+		if !addStrand(curves, beads, e.kind() == "bsplinecurve") {
 			r.note("left out: curves with too few points, or with infinite numbers")
 		}
 	}
