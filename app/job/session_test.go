@@ -121,10 +121,10 @@ func TestASessionKeepsWhatAnEditLeaves(t *testing.T) {
 // A setting that no stored light depends on still changes the picture.
 func TestASessionNoticesSingleScattering(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const wax = header + `global_settings { subsurface { samples 12, %d } } camera { location -3*z } light_source { -9*z 1 }
+	const wax = `#version 3.7; global_settings { subsurface { samples 12, %d } } camera { location -3*z } light_source { -9*z 1 }
 		sphere { 0, 1 pigment { rgb .5 } finish { subsurface { translucency 1 } } }`
-	j := newJob("", 4, 3)
-	j.Input.Source, j.Lighting.Quality = nil, Draft
+	j := newJob("", 8, 6)
+	j.Input.Source = nil
 	var s Session
 	for _, samples := range []int{0, 12} {
 		mustWrite(t, j.Input.Path, fmt.Sprintf(wax, samples))
