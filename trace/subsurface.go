@@ -41,7 +41,8 @@ func (l *Subsurface) Near(share geom.RGB) geom.RGB {
 func (at *Interaction) TakeFromMatte(weight geom.RGB) {
 	if i := slices.IndexFunc(at.BSDF.Lobes, func(l bsdf.Lobe) bool { return l.Kind == bsdf.Lambert }); i >= 0 {
 		matte := &at.BSDF.Lobes[i]
-		if matte.Weight = matte.Weight.Sub(weight); matte.Weight.Max() < 1e-9 {
+		matte.Weight = matte.Weight.Sub(weight)
+		if matte.Weight.Max() < 1e-9 {
 			at.BSDF.Lobes = slices.Delete(at.BSDF.Lobes, i, i+1)
 		}
 	}
@@ -91,7 +92,8 @@ func (c *Caster) WalkUnder(entry *Vertex, layer *Subsurface, seed sampling.Seed,
 		case found: // something else reaches into the solid
 			ray = hit.Spawn(ray.Dir)
 		default:
-			if survival = min(survival, 4*weight.Max()); !(lifetime < survival) {
+			survival = min(survival, 4*weight.Max())
+			if !(lifetime < survival) {
 				return Exit{}
 			}
 			ray = geom.Ray{Origin: ray.At(length), Dir: sampling.Sphere(seed.With(0).Vec2())}

@@ -12,8 +12,10 @@ import (
 
 // photometricUnit returns the unit of a pass that is shown in false colour, and "" for any other.
 func photometricUnit(pass string) string {
-	return map[trace.Pass]string{trace.PassIlluminance: "lux", trace.PassLuminance: "cd/m²"}[tracedPass(pass)]
+	return photometricUnits[tracedPass(pass)]
 }
+
+var photometricUnits = map[trace.Pass]string{trace.PassIlluminance: "lux", trace.PassLuminance: "cd/m²"}
 
 // A Legend says what the false colours of a pass mean.
 type Legend struct {

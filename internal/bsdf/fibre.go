@@ -51,7 +51,8 @@ func (b *BSDF) AddFibre(weight geom.RGB, normal, tangent, out geom.Vec, p *Fibre
 	f := &b.fibres[len(b.fibres)-1]
 	b.Add(Fibre, weight, normal).fibre = f
 
-	if f.front = out.AddScaled(tangent, -f.sinOut); f.front.Len2() < 1e-12 {
+	f.front = out.AddScaled(tangent, -f.sinOut)
+	if f.front.Len2() < 1e-12 {
 		f.front, _ = tangent.Tangents()
 	}
 	f.front = f.front.Unit()

@@ -61,7 +61,7 @@ func (c *Curves) open() int {
 // End ends the strand under way. It drops one that has no length or is not finite, and then reports false.
 func (c *Curves) End() bool {
 	start := len(c.Points) - c.open()
-	infinite := func(p [4]float32) bool { return p[0]-p[0]+p[1]-p[1]+p[2]-p[2]+p[3]-p[3] != 0 }
+	infinite := func(p [4]float32) bool { return !(max(p[0], p[1], p[2], p[3], -p[0], -p[1], -p[2]) <= math.MaxFloat32) }
 	if c.open() < 2 || slices.ContainsFunc(c.Points[start:], infinite) {
 		c.Points = c.Points[:start]
 		return false
@@ -89,7 +89,8 @@ func (c *Curves) AddSweeps(pieces []Sweep) bool {
 		w := &pieces[i]
 		c.Extend(Bead{w.center(0), w.Radius.At(0)})
 		bend := w.bend()
-		if bent += bend; w.X.Degree > 1 && bent < limit && c.open() > 1 && c.tapersTo(Bead{w.center(1), w.Radius.At(1)}, limit) {
+		bent += bend
+		if w.X.Degree > 1 && bent < limit && c.open() > 1 && c.tapersTo(Bead{w.center(1), w.Radius.At(1)}, limit) {
 			c.Points = c.Points[:len(c.Points)-1]
 		} else {
 			bent = bend

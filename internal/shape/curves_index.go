@@ -25,10 +25,12 @@ type segment struct {
 	point      uint32  // that it starts at, above the flags
 }
 
+// The flags of a segment tell its place in its strand.
 const (
 	firstSegment = 1 << iota
 	lastSegment
-	segmentFlags = iota
+
+	flagBits = 2
 )
 
 type bundle struct {
@@ -44,7 +46,7 @@ func (c *Curves) buildIndex() {
 		start, end := c.Strand(strand)
 		for i := start; i < end-1; i++ {
 			a, b := &c.Points[i], &c.Points[i+1]
-			s := segment{start: [3]float32(a[:]), way: [3]float32{b[0] - a[0], b[1] - a[1], b[2] - a[2]}, point: uint32(i) << segmentFlags}
+			s := segment{start: [3]float32(a[:]), way: [3]float32{b[0] - a[0], b[1] - a[1], b[2] - a[2]}, point: uint32(i) << flagBits}
 			s.radius = float32(float64(float64(max(a[3], b[3]))*(1+0x1p-20)) + float64(0x1p-22*widen(s.way).MaxAbs()))
 			if i == start {
 				s.point |= firstSegment
@@ -103,7 +105,10 @@ func partition(segments []segment, key func(*segment) geom.Vec, alike float64) (
 			segments[i], segments[low], low = segments[low], segments[i], low+1
 		}
 	}
-	return low % len(segments)
+	if low == len(segments) {
+		return 0
+	}
+	return low
 }
 
 func (s *segment) middle() geom.Vec { return widen(s.start).AddScaled(widen(s.way), 0.5) }
@@ -196,7 +201,7 @@ func firstNear(segments []segment, origin, dir geom.Vec) int {
 
 // enter finds where a ray goes into a segment: by its side, by the outside of the joint before it, or by an end of its strand.
 func (c *Curves) enter(point uint32, r *geom.Ray, tMin, tMax float64, hit *Hit) bool {
-	i := int(point >> segmentFlags)
+	i := int(point >> flagBits)
 	a, b := c.Bead(i), c.Bead(i+1)
 	way := b.Center.Sub(a.Center)
 	length := way.Len()
@@ -209,7 +214,7 @@ func (c *Curves) enter(point uint32, r *geom.Ray, tMin, tMax float64, hit *Hit) 
 		if t += start; !(t > tMin && t < tMax) {
 			return false
 		}
-		*hit = Hit{T: t, Normal: normal, Part: i, At: geom.Vec2{X: along, Y: float64(point % (1 << segmentFlags))}}
+		*hit = Hit{T: t, Normal: normal, Part: i, At: geom.Vec2{X: along, Y: float64(point % (1 << flagBits))}}
 		return true
 	}
 	height, climb := origin.Dot(axis), r.Dir.Dot(axis)

@@ -87,7 +87,8 @@ func (s *Shot) buildKey(ctx context.Context, k *key) error {
 	if err != nil {
 		return err
 	}
-	if k.plan = plan; s.options.Keep && k.storable {
+	k.plan = plan
+	if s.options.Keep && k.storable {
 		s.kept = append(s.kept, s.section(k))
 	}
 	return nil

@@ -86,9 +86,10 @@ func (s *Shot) Light(ctx context.Context, number int) (*pretrace.Light, error) {
 	}
 	layer := pretrace.Layer{Records: main.plan.Top.Frozen}
 	if len(filter.taps) > 1 {
-		if layer.Filter, err = filter.apply, filter.level(ctx); err != nil {
+		if err := filter.level(ctx); err != nil {
 			return nil, err
 		}
+		layer.Filter = filter.apply
 	}
 	light, err := deep.plan.Light(ctx, f.Frame, layer)
 	if err != nil {

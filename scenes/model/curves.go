@@ -29,7 +29,8 @@ func (p *Part) Tubes() *Part {
 			i := start + int(math.Round(v*float64(end-start-1)))
 			axis, b := along(i), c.Bead(i)
 			if u == 0 { // each ring turns as little as it can from the one before
-				if across = across.AddScaled(axis, -across.Dot(axis)).Unit(); !(across.Len2() > 0.5) {
+				across = across.AddScaled(axis, -across.Dot(axis)).Unit()
+				if !(across.Len2() > 0.5) {
 					across, _ = axis.Tangents()
 				}
 			}

@@ -37,7 +37,8 @@ func (s *Scene) findEmitters(all []*light) {
 			continue
 		}
 		e := w.newEmitter(l)
-		if l.emitter = e; l.proxy {
+		l.emitter = e
+		if l.proxy {
 			bySurface[l.surface] = e
 		}
 		if e != nil {

@@ -137,7 +137,8 @@ func (w *Walker) sampleLight(p *subpath, l *light, chance float64, u geom.Vec2) 
 	if !l.proxy {
 		radiance = sample.Weight.Scale(density)
 	}
-	if density *= chance; !(density > 0) {
+	density *= chance
+	if !(density > 0) {
 		return black
 	}
 	emitted := s.density(l.emitter, v.point, dir.Neg(), sample.Dist, radiance)

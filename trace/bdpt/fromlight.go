@@ -34,11 +34,13 @@ func (w *Walker) startLight(p *subpath, numbers Numbers) bool {
 	e := set.emitters[chosen]
 	photon := w.emit(e, numbers.Pair(0, placePair), numbers.Pair(0, aimPair), u.Y)
 	state := trace.Scatter(photon.Ray, e.inside, 0)
-	if state.Throughput = photon.Power.Scale(1 / e.chance); !e.proxy {
+	state.Throughput = photon.Power.Scale(1 / e.chance)
+	if !e.proxy {
 		state.Hidden = scenes.NoShadow
 	}
 	p.start(&state, numbers)
-	if p.emitter = e; e.Source != nil {
+	p.emitter = e
+	if e.Source != nil {
 		p.total = photon.Behind
 	}
 	return true
@@ -49,9 +51,11 @@ func (w *Walker) rivalsOfLight(p *subpath) rivals {
 	e, point, toward := p.emitter, p.at.point, p.first.Dir.Neg()
 	l := e.light
 	var radiance geom.RGB
-	switch w.receiver.Point = point; {
+	w.receiver.Point = point
+	switch {
 	case e.proxy:
-		if l = nil; e.surface.Intersect(p.at.leave(toward), 0, math.Inf(1), &w.probeHit) {
+		l = nil
+		if e.surface.Intersect(p.at.leave(toward), 0, math.Inf(1), &w.probeHit) {
 			l = w.scene.lights.of[w.scene.ProxyAt(&w.probeHit)]
 		}
 	case e.delta:

@@ -103,7 +103,8 @@ func (s *Scene) MergeRadius() float64 {
 		}
 	}
 	most := float64(shareOfScene * s.lights.ball.Radius)
-	if slices.Sort(footprints); len(footprints) == 0 {
+	slices.Sort(footprints)
+	if len(footprints) == 0 {
 		return most
 	}
 	return min(float64(pixels*footprints[len(footprints)/2]), most)

@@ -39,7 +39,8 @@ func (w *Walker) Sample(camera, light Numbers, all []Contribution) []Contributio
 	for length, alive := 1, w.startAnywhere(p, camera); alive; length++ {
 		p.seen = geom.RGB{}
 		alive = w.advance(p)
-		if add(p.splat(p.seen), length, 0); !alive {
+		add(p.splat(p.seen), length, 0)
+		if !alive {
 			break
 		}
 		add(p.reflected(w.sampleLights(p)), length, 1)

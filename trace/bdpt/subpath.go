@@ -111,23 +111,27 @@ func (w *Walker) arrive(p *subpath) bool {
 	default:
 		v.rivals = rivals{}
 	}
-	if v.favour = power(w.favour); p.emitter != nil {
+	v.favour = power(w.favour)
+	if p.emitter != nil {
 		v.favour = 1 / v.favour
 	}
 	slant := 1 / power(v.cosine(v.out))
 	v.join, v.further = float64(v.join*slant), float64(v.further*slant)
 	if cameraOnly(at.Surface) || at.BSDF.HasFibres() { // light may leave a fibre where no ray of the camera can meet it
-		if v.rivals, v.merge = (rivals{}), 0; p.emitter != nil {
+		v.rivals, v.merge = rivals{}, 0
+		if p.emitter != nil {
 			return false
 		}
 	}
 
 	e := p.emitter
 	v.scatters = p.scatters + 1
-	if v.spare = s.mostScatters(e != nil && e.proxy) - v.scatters; v.spare < 0 || len(at.BSDF.Lobes) == 0 {
+	v.spare = s.mostScatters(e != nil && e.proxy) - v.scatters
+	if v.spare < 0 || len(at.BSDF.Lobes) == 0 {
 		return false
 	}
-	if v.matte = s.MatteOf(at.Surface); at.Normal.Sub(at.Geometric).Len2() > 0x1p-60 {
+	v.matte = s.MatteOf(at.Surface)
+	if at.Normal.Sub(at.Geometric).Len2() > 0x1p-60 {
 		v.matte = nil
 	}
 	v.direct, v.lit = false, false
@@ -217,7 +221,8 @@ func (w *Walker) scatter(p *subpath, chance float64, u geom.Vec2) bool {
 	}
 	weight := v.throughput.Scale(1 / (t.forward * chance * survival))
 	next.Throughput = weight.Mul(t.value)
-	if p.lampWeight = next.Throughput; p.emitter == nil && v.matte == nil && w.scene.HasLamps() {
+	p.lampWeight = next.Throughput
+	if p.emitter == nil && v.matte == nil && w.scene.HasLamps() {
 		lit, _ := evaluate(at, dir, true)
 		p.lampWeight = weight.Mul(lit)
 	}

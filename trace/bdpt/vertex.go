@@ -69,7 +69,8 @@ func (w *Walker) towardLight(p *subpath, dir geom.Vec, lit bool) (t turn) {
 	if v.matte != nil {
 		return v.matteTurn(dir)
 	}
-	if t.value, t.forward = evaluate(p.interaction, dir, lit); t.forward > 0 || !t.value.IsBlack() {
+	t.value, t.forward = evaluate(p.interaction, dir, lit)
+	if t.forward > 0 || !t.value.IsBlack() {
 		_, t.back = evaluate(w.reshade(v, dir, p.interaction, true), v.out, false)
 	}
 	return t

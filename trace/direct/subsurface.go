@@ -159,7 +159,8 @@ func (s *Sampler) SeenThrough(at *trace.Interaction, path *trace.PathState, bran
 			continue
 		}
 		next, leaves, through := *path, true, t.Cover.Mul(trace.Surviving(t.extinction().Scale(s.hit.T)))
-		if next.Ray = t.inward; t.bounds(s.hit.Surface) { // else it ends on what reaches into the solid
+		next.Ray = t.inward
+		if t.bounds(s.hit.Surface) { // else it ends on what reaches into the solid
 			next.Ray.Dir, leaves = refracted(t.inward.Dir, s.hit.Shading, 1/t.Eta)
 			next.Ray.Origin = s.hit.Lifted(t.inward.Dir)
 		}

@@ -79,7 +79,8 @@ func (c *chain) run(seed sampling.Seed, mutations int, splats []film.Splat) []fi
 		mutation := seed.With(i)
 		proposed := c.propose(mutation)
 		chance := min(proposed.weight/c.current.weight, 1)
-		if stayed += 1 - chance; mutation.With(acceptStream).Float() < chance {
+		stayed += 1 - chance
+		if mutation.With(acceptStream).Float() < chance {
 			add(&c.current, stayed)
 			c.accept(proposed)
 			stayed = chance

@@ -32,7 +32,8 @@ func (m *Meter) Escape(sequence sampling.Seed, index int, onward bool) (Escape, 
 		return Escape{}, false
 	}
 	e := &m.escape
-	if *e = (Escape{}); lands {
+	*e = Escape{}
+	if lands {
 		e.Landing = trace.VertexAt(&w.hit, dir.Neg())
 	}
 	m.start(sequence, index)

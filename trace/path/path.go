@@ -87,7 +87,8 @@ const (
 func (w *walker) trace(x, y, index int) *trace.Sample {
 	s, c := w.Scene, w.Scene.PixelSample(x, y, index)
 	w.pixel, w.index, w.diffused = s.PixelSeed(x, y), uint32(index), false
-	if w.sample = (trace.Sample{Distance: math.Inf(1), Guides: w.guides}); w.guides != nil {
+	w.sample = trace.Sample{Distance: math.Inf(1), Guides: w.guides}
+	if w.guides != nil {
 		*w.guides, w.veiled = trace.Guides{}, false
 	}
 	if w.tally != nil {
@@ -148,7 +149,8 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	}
 	if lamps := s.LampsSeen(path, length); !lamps.IsBlack() {
 		sum.seen = sum.seen.Add(path.Throughput.Mul(lamps))
-		if w.guideGlow(path, lamps); w.tally != nil {
+		w.guideGlow(path, lamps)
+		if w.tally != nil {
 			w.tally.Lamps(path, length)
 		}
 	}
@@ -169,7 +171,8 @@ func (w *walker) arrive(path *trace.PathState, found bool, bounces int, sum *rad
 	if !path.Scattered && path.Crossings == 0 {
 		w.sample.Normal, w.sample.Albedo = w.at.Normal, w.at.Albedo
 	}
-	if w.guideBy(path); w.tally != nil {
+	w.guideBy(path)
+	if w.tally != nil {
 		w.tally.Branch(path, &w.at, w.branches[first:])
 	}
 	if glows {
@@ -244,7 +247,8 @@ func (w *walker) goOneWay(path *trace.PathState, first, bounces int, sum *radian
 		total += branches[i].Throughput.MaxAbs()
 	}
 	left := float64(path.Seed.With(trace.BranchStream).Float()*total) - own
-	if w.scatter(path, own/total, left < 0, bounces, sum); left < 0 {
+	w.scatter(path, own/total, left < 0, bounces, sum)
+	if left < 0 {
 		return
 	}
 	var next trace.PathState

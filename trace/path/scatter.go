@@ -81,7 +81,8 @@ func (w *walker) scatter(path *trace.PathState, chance float64, chosen bool, bou
 	perCosine := max(drawn.Dir.Dot(at.Normal), 0) / (math.Pi * drawn.PDF * turn.density)
 	after := &w.vertices[bounces+2].turn
 	after.albedo = 0
-	if w.arrive(&next, found, bounces+1, &in); w.records != nil && turn.albedo > 0 {
+	w.arrive(&next, found, bounces+1, &in)
+	if w.records != nil && turn.albedo > 0 {
 		w.learn(turn, after, met.MaxAbs()/drawn.Weight.MaxAbs(), &in)
 	}
 	if physical {
@@ -100,7 +101,8 @@ func (w *walker) worth(bounces int, sum *radiance) float64 {
 	v := &w.vertices[bounces+1]
 	throughput, leaf := v.throughput.Max(), v.turn.leaf
 	if bounces == 0 {
-		if w.expected = 0; leaf != nil {
+		w.expected = 0
+		if leaf != nil {
 			w.expected = sum.seen.MaxAbs() + float64(throughput*leaf.Light)
 		}
 	}
@@ -142,7 +144,8 @@ func (w *walker) draw(bounces int, drawn *bsdf.Sample, t *turn) (ok bool) {
 	}
 	t.albedo, t.leaf = 0, nil
 	if lobes := at.BSDF.Lobes; len(lobes) == 1 && lobes[0].Kind == bsdf.Lambert && (w.guide != nil || w.records != nil) {
-		if t.key, t.albedo = guiding.KeyOf(at.Point, at.Normal), lobes[0].Weight.Max(); w.guide != nil {
+		t.key, t.albedo = guiding.KeyOf(at.Point, at.Normal), lobes[0].Weight.Max()
+		if w.guide != nil {
 			t.leaf = w.guide.At(&t.key)
 			t.u, t.density = t.leaf.Apply(t.u)
 		}

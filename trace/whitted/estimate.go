@@ -135,7 +135,8 @@ func (t *Tracer) traceWalks() {
 			light = light.Add(t.Coarse.Behind(t, &walk.from, walk.footprint, seen.Receivers, walk.path.Seed))
 		}
 		light = habits.Tone(habits.Limit(light)).Add(sky).Scale(walk.weight)
-		if t.found(walk.kind, geom.RGB{}, light); t.Tally != nil {
+		t.found(walk.kind, geom.RGB{}, light)
+		if t.Tally != nil {
 			t.Tally.Indirect(walk.path.History, light)
 		}
 	}

@@ -26,7 +26,8 @@ func (t tree) seeMedia(path *trace.PathState) (emitted geom.RGB) {
 			scattered := w.flight.Draw(*path, lights, sampling.Sobol(index, sequence), &w.at)
 			scattered.Throughput, scattered.Seed = scattered.Throughput.Scale(1/float64(n)), scattered.Seed.With(uint64(i))
 			light := t.lightPoint(&w.at, &scattered, sequence, index, 1.0/pointsPerWalk)
-			if t.found(InMedia, light, geom.RGB{}); t.Tally != nil {
+			t.found(InMedia, light, geom.RGB{})
+			if t.Tally != nil {
 				t.Tally.Scattered(path, lpe.Volume, light)
 			}
 			if t.walksOn(i, walks) {
@@ -59,10 +60,12 @@ func (t tree) seeFibre(path *trace.PathState) {
 		one := *path
 		one.Throughput, one.Seed = path.Throughput.Scale(1/float64(n)), path.Seed.With(uint64(i))
 		light := t.lightPoint(at, &one, sequence, first+uint32(i), walked)
-		if t.add(light); t.Tally != nil {
+		t.add(light)
+		if t.Tally != nil {
 			t.Tally.Scattered(path, lpe.GlossyReflection, light)
 		}
-		if one.Throughput = one.Throughput.Scale(walked); i < walks { // since it stands for no other point
+		if i < walks {
+			one.Throughput = one.Throughput.Scale(walked) // since it stands for no other point
 			t.startWalk(InHair, at, &one)
 		}
 	}
@@ -113,7 +116,8 @@ func (t tree) walkUnder(path trace.PathState, layer *trace.Subsurface, stays geo
 		}
 		w.at.Emerge(&exit, far)
 		light := t.lightPoint(&w.at, &path, sequence, first+uint32(i), 1.0/pointsPerWalk)
-		if t.found(UnderSurfaces, light, geom.RGB{}); t.Tally != nil {
+		t.found(UnderSurfaces, light, geom.RGB{})
+		if t.Tally != nil {
 			t.Tally.Scattered(&path, lpe.DiffuseReflection, light)
 		}
 		if t.walksOn(i, walks) {

@@ -147,7 +147,8 @@ func (t tree) arriveLate(path *trace.PathState, found bool) {
 		steps--
 	}
 	own := out.Light.Add(out.Sky) // a sky is no longer direct light
-	if out.Light, out.Sky = light.Add(own), sky; steps > 0 && !own.IsBlack() {
+	out.Light, out.Sky = light.Add(own), sky
+	if steps > 0 && !own.IsBlack() {
 		out.Later = append(out.Later, Late{own, steps})
 	}
 }

@@ -32,7 +32,8 @@ func (s *statement) addCurve(to *model.Part) {
 	s.check(s.r.budget.Take(count * pieceBytes))
 	width := s.float("width", 1)
 	first, last := s.float("width0", width)/2, s.float("width1", width)/2
-	if s.ignore("N", "splitdepth"); s.text("type", "flat") == "ribbon" {
+	s.ignore("N", "splitdepth")
+	if s.text("type", "flat") == "ribbon" {
 		s.r.Notes.Add("approximated: ribbons, by round curves")
 	}
 	pieces := make([]strands.Sweep, count)
