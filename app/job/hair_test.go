@@ -49,7 +49,7 @@ func TestEveryMethodRendersHair(t *testing.T) {
 	}
 	want := mean(Lighting{Method: Path, Samples: 64})
 	for m := range Method(len(methods)) {
-		l, tolerance := Lighting{Method: m}, 0.35
+		l, tolerance := Lighting{Method: m}, 0.2
 		if m.Sampled() {
 			l.Samples, tolerance = 32, 0.1
 		} else if m.String() == "photon" { // which takes the density of photons on a hair for that on a wall
