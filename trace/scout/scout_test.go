@@ -87,3 +87,15 @@ func TestLampInAShadeNeedsFewRays(t *testing.T) {
 		}
 	}
 }
+
+func TestACloseUpKeepsTheRoomThatLightsIt(t *testing.T) {
+	const source = `global_settings { radiosity { recursion_limit 1 } } camera { location 2.5*z angle 5 }
+		box { -3, 3 hollow pigment { rgb 1 } } light_source { y 1 }`
+	report, err := scout.Lights(t.Context(), tracetest.Scene(t, source, trace.Options{Width: 8, Height: 8}), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if corner := geom.Splat(-3); corner.Sub(report.Ball.Center).Len() > report.Ball.Radius {
+		t.Errorf("the ball %v leaves out the room's far corner", report.Ball)
+	}
+}
