@@ -3,7 +3,7 @@ project_name: irradia
 
 before:
   hooks:
-    - packaging/share out/share go run -buildvcs=true ./cmd/irradia
+    - packaging/share out/share go run -pgo=off -buildvcs=true ./cmd/irradia
 
 builds:
   - main: ./cmd/irradia

@@ -2,10 +2,17 @@ PREFIX ?= /usr/local
 GOLANGCI ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GORELEASER ?= go run github.com/goreleaser/goreleaser/v2@v2.17.0
 
-.PHONY: build demo install test test-race test-farm test-cpus bench bench-stills bench-rays bench-paths bench-threads bench-copies bench-samples lint lint-pages dist clean
+.PHONY: build profile demo install test test-race test-farm test-cpus bench bench-stills bench-rays bench-paths bench-threads bench-copies bench-samples lint lint-pages dist clean
 
 build:
 	go build -trimpath -o bin/irradia ./cmd/irradia
+
+# Renews the profile that guides the compiler. It changes speed, and never pixels.
+profile:
+	go test -pgo=off -trimpath -run '^$$' -bench Render -benchtime 1x -cpuprofile cmd/irradia/default.pgo -o out/ ./cmd/irradia
+
+# A guided build compiles everything anew, which these have no need of.
+test test-race test-farm lint: export GOFLAGS += -pgo=off
 
 demo: build
 	bin/irradia render scenes/examples/tearoom.pov -o demo.png --size 960x540
