@@ -26,18 +26,19 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 		dotsPerFan   = 20       // the budget of a round is a typical fan for so many dots
 		quiet        = 0.3      // of Tolerance: a record needs no smaller error
 		fewestDots   = 60000    // a small picture costs little anyway
+		freeFans     = 300      // so few take no time to speak of
 	)
 	if err := p.measureShown(ctx, f, sites); err != nil {
 		return err
 	}
-	wanted, cast := make([]float64, len(sites)), make([]float64, len(sites))
+	wanted, enough, cast := make([]float64, len(sites)), make([]float64, len(sites)), make([]float64, len(sites))
 	err := f.Each(ctx, len(sites), func(_ *Worker, i int) {
 		s := sites[i]
 		_, noise := p.deepLight.at(&s.Record.SurfacePoint)
 		// The least sum of squared errors would take the powers 0.4 and 0.8. These trust the measured noise a little less.
 		worth := float64(geom.Pow(s.shown/usualShown, 0.5) * geom.Pow(s.indirect*noise/usualNoise, 0.7))
-		enough := geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3) / float64(p.Top.Rays)
-		wanted[i] = min(worth, enough)
+		enough[i] = geom.Pow(s.indirect*noise/(quiet*p.Top.Tolerance), 4.0/3) / float64(p.Top.Rays)
+		wanted[i] = min(worth, enough[i])
 		cast[i] = float64(wanted[i] * (1 + gather.AimedShare(&s.Record, p.targets)))
 	})
 	total := 0.0
@@ -47,7 +48,8 @@ func (p *Plan) shareRays(ctx context.Context, f *Frame, sites []*Site) error {
 	dots := float64(f.Scene.Width*f.Scene.Height) / geom.Square(pixelsPerDot(f.Scene))
 	p.thrift = min(max(dots, fewestDots)/dotsPerFan/total, p.thrift)
 	for i, s := range sites {
-		s.table = gather.TableNear(float64(p.Top.Rays) * geom.Clamp(wanted[i]*p.thrift, fewest, most))
+		fans := max(wanted[i]*p.thrift, min(wanted[i]*freeFans/total, enough[i]))
+		s.table = gather.TableNear(float64(p.Top.Rays) * geom.Clamp(fans, fewest, most))
 	}
 	return err
 }
