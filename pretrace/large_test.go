@@ -22,6 +22,7 @@ func TestOnlyWhatShinesWidelyAcrossARoomIsGathered(t *testing.T) {
 		gathered bool
 	}{
 		"a window":                       {panel(1.5, -1.99, glow), true},
+		"a window on wide ground":        {panel(1.5, -1.99, glow) + panel(100, 3, ""), true},
 		"a panel that looks small":       {panel(0.35, -1.99, glow), false},
 		"a large one that faces a wall":  {panel(1.5, 1.6, glow), false},
 		"a small one behind its own lid": {panel(0.2, 0, glow) + panel(0.6, 0.1, ""), false},
