@@ -48,7 +48,7 @@ func New(ctx context.Context, scene *direct.Scene, options Options) (*Cloud, err
 	for _, o := range scene.Objects {
 		c.rooms = append(c.rooms, o.Inside(scene.Camera.Location))
 	}
-	if err := c.cut(ctx, scouted.Ball, options); err != nil || len(c.surfels) == 0 {
+	if err := c.cut(ctx, widened(scouted.Ball, scene.World.Bounds()), options); err != nil || len(c.surfels) == 0 {
 		return c, err
 	}
 	c.build(0, len(c.surfels))

@@ -38,8 +38,10 @@ func TestKnownLight(t *testing.T) {
 		want   float64
 	}{
 		"a furnace of two bounces": {"global_settings { radiosity { recursion_limit 2 } } sphere { 0, 2 pigment { rgb 1 } finish { diffuse .5 emission 1 } }", 1.75},
-		"a floor under the sky":    {"global_settings { radiosity {} } background { rgb 1 } plane { -z, -1 pigment { rgb 1 } finish { diffuse .5 } }", 0.5},
-		"nothing":                  {"global_settings { radiosity {} } background { rgb .25 }", 0.25},
+		"the end of a long furnace": {`global_settings { radiosity { recursion_limit 3 } } camera { angle 40 }
+			box { <-2,-2,-5>, 2 pigment { rgb 1 } finish { diffuse .75 emission 1 } }`, 1 + 0.75 + 0.5625 + 0.421875},
+		"a floor under the sky": {"global_settings { radiosity {} } background { rgb 1 } plane { -z, -1 pigment { rgb 1 } finish { diffuse .5 } }", 0.5},
+		"nothing":               {"global_settings { radiosity {} } background { rgb .25 }", 0.25},
 	} {
 		if got := meanOf(render(t, tracetest.Scene(t, c.source, small), 0)); math.Abs(got/c.want-1) > 0.02 {
 			t.Errorf("%s: got %.4f, want %g within 2%%", name, got, c.want)

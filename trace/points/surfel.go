@@ -31,6 +31,16 @@ func (s *surfel) vertex(side int) trace.Vertex {
 	return v
 }
 
+// widened grows a ball until the cube around it holds the whole world, unless that is much larger.
+// A wall without surfels gives back its direct light alone, and so darkens its room.
+func widened(ball lights.Ball, all geom.Box) lights.Ball {
+	const most = 3
+	if reach := 1.01 * max(all.Min.Sub(ball.Center).MaxAbs(), all.Max.Sub(ball.Center).MaxAbs()); reach < most*ball.Radius {
+		ball.Radius = max(ball.Radius, reach)
+	}
+	return ball
+}
+
 // cut makes about as many surfels as are asked for, around a ball.
 func (c *Cloud) cut(ctx context.Context, ball lights.Ball, o Options) (err error) {
 	const firstSide, widestSide = 32, 1024
