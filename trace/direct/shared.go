@@ -39,14 +39,16 @@ func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 		return found, s.confirms(l, &found)
 	}
 	var fit planeFit
+	most := 1.0 // an uneven emitter may show more than its mean
 	for i := range s.neighbours {
 		if p := &s.neighbours[i].shadows[l.probed-1]; p.known {
 			fit.add(&s.neighbours[i], 1/total, float64(p.through), float64(p.variance))
+			most = max(most, float64(p.through))
 		}
 	}
 	through, ok := fit.atOrigin(noise)
 	contrast := math.Sqrt(fit.vv - float64(fit.v*fit.v) + 0x1p-40) // among the probes; rounding must not make it imaginary
-	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, 1)), min(contrast/masking, hidden*noise)
+	found.through, found.noise = geom.Grey(geom.Clamp(through, 0, most)), min(contrast/masking, hidden*noise)
 	return found, ok
 }
 
