@@ -20,7 +20,7 @@ const blurReach = 3
 // Of each square of four pixels one has a probe, and it is not the same one all along a row or a column. For the others it returns 0.
 func (w *worker) probeBlur(x, y int, first *sample) float64 {
 	column, row := x>>1, y>>1
-	if x&1 != row&1 || y&1 != column&1 {
+	if x != min(2*column+row&1, w.scene.Width-1) || y != min(2*row+column&1, w.scene.Height-1) {
 		return 0
 	}
 	// The faint fringe of a blur shows only from the lens's rim and at the shutter's ends, so half of the probes go there.
