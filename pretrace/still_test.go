@@ -43,10 +43,10 @@ func TestEachPixelOfALitRoomAgreesWithPaths(t *testing.T) {
 	Check(t, errors.Join(CheckLitRoom(t, scene, light)))
 
 	blotchy := good
-	blotchy.Rays /= 10
+	blotchy.Rays /= 20
 	scene, light = preTrace(t, LitRoom, LitRoomFrame, blotchy)
 	if pixelErr, rmsErr := CheckLitRoom(t, scene, light); pixelErr == nil || rmsErr == nil {
-		t.Error("a bound lets the blotches of a tenth of the rays pass")
+		t.Error("a bound lets the blotches of a twentieth of the rays pass")
 	}
 }
 

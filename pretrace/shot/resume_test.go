@@ -96,7 +96,7 @@ func TestAGatherGoesOnFromItsLastBatchOnOtherThreads(t *testing.T) {
 	dense.Rays, dense.MinReach, dense.MaxReach, dense.Refinements = 8, 3, 3, 0
 	source, options := Bouncing(1)+Room+Lamp+Camera, shot.Options{Settings: dense, Threads: 1}
 	want, _ := newRig(t, source, options).frame(0)
-	const firstBatch = 3 // after the targets and the deep light
+	const firstBatch = 4 // after the targets, a pilot and the deep light
 	options.Journal, _ = stopAfter(t, source, options, firstBatch)
 	first := -1
 	options.Threads, options.Progress = 2, func(stage string, done, total int) {
