@@ -53,7 +53,8 @@ func TestClock(t *testing.T) {
 }
 
 func TestOddScenesGiveFinitePixels(t *testing.T) {
-	const lit = "camera { location -3*z } light_source { <1, 2, -3>, 1 } plane { y, -1 } "
+	// The ball lights the floor. With no such light the scout would search long for some.
+	const lit = "camera { location -3*z } light_source { <1, 2, -3>, 1 } plane { y, -1 } sphere { <2, 0, 2>, 1 } "
 	for name, scene := range map[string]string{
 		"empty":                "",
 		"zero-area triangles":  lit + "triangle { 0, x, 2*x } mesh { triangle { 0, 0, 0 } smooth_triangle { 0, 0, x, 0, y, 0 } }",
