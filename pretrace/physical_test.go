@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"irradia/pretrace"
@@ -145,4 +146,13 @@ func TestAPolishedFloorThrowsAWindowsLightOnwards(t *testing.T) {
 	got, want := windowByBothMethods(t, 1, `<bsdf type="roughconductor"><float name="alpha" value="0.15"/></bsdf>`, "", trace.PassIndirect)
 	const wall = Width * Height / 2
 	wantTotal(t, "the wall", got[:wall], want[:wall], 0.2)
+}
+
+// Without antialiasing no pixel shares its neighbours' rays.
+func TestEachPixelOfARoughMetalPassesTheFurnace(t *testing.T) {
+	pixels := still(t, Bouncing(2)+`background { rgb 1 } camera { orthographic location -3*z }
+		box { <-9,-9,0>, <9,9,1> pigment { rgb 1 } finish { principled { metallic 1 roughness .6 } } }`)
+	if off := Difference(pixels, slices.Repeat([]float64{1}, len(pixels))); off > 0.03 {
+		t.Errorf("the pixels are off by %.1f%%", 100*off)
+	}
 }

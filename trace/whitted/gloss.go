@@ -151,6 +151,9 @@ func (t tree) spreadGloss(path *trace.PathState) {
 		gain, rare := t.Guide.Prepare(at.Point, &t.glossy, at.Out)
 		aimed = 0.8 * rare / (rare + 0.8)
 		contrast = geom.Clamp(float64(math.Sqrt(gain)/2), 0.2, 2) // an even light needs few rays
+		if !t.Pools && t.Count <= 1 {                             // but for the lobe's own noise, which no neighbour averages here
+			contrast = max(contrast, 1)
+		}
 	}
 	n := max(1, int(float64(t.GlossRays)/math.Sqrt(float64(max(t.Count, 1)))*contrast*math.Sqrt(share)*min(0.5+float64(8*alpha), 1)))
 	n = 1 << (bits.Len(uint(n+n/2)) - 1)
