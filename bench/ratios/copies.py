@@ -18,7 +18,8 @@ def main() -> None:
         print(f"{args.copies} copies: irradia takes {ours.cpu:.1f} CPU s and {ours.peak:.0f} MB", flush=True)
         need("povray", "Copies beside POV-Ray")
         theirs = run(folder, ["povray", "+Icopies.pov", f"+W{width}", f"+H{height}", "+A0.3", "-D", f"Declare=Copies={args.copies}"])
-    print(f"That is {ours.cpu / theirs.cpu:.2f} of POV-Ray's {theirs.cpu:.1f} s, and {ours.peak / theirs.peak:.2f} of its {theirs.peak:.0f} MB")
+    print(f"That is {ours.cpu / theirs.cpu:.2f} of POV-Ray's {theirs.cpu:.1f} s,",
+          f"and {ours.peak / theirs.peak:.2f} of its {theirs.peak:.0f} MB")
 
 
 if __name__ == "__main__":

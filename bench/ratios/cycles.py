@@ -7,10 +7,10 @@ import os
 import sys
 import time
 
-import bpy
+import bpy  # type: ignore[import]
 import numpy
 
-numpy.bool = bool  # Blender 3.4's importer still uses this name
+setattr(numpy, "bool", bool)  # Blender 3.4's importer still uses this name
 
 size, samples = sys.argv[-2:]
 width, height = map(int, size.split("x"))

@@ -46,7 +46,8 @@ def main() -> None:
                 print(f"{scene.name}: the serial share is skipped, since perf is not installed")
                 continue
             share, where = serial_work(folder, render(2))
-            print(f"{scene.name}: {share:.1%} is serial ({where}), so 64 cores gain at most {1 / (share + (1 - share) / 64):.0f} times", flush=True)
+            gain = 1 / (share + (1 - share) / 64)
+            print(f"{scene.name}: {share:.1%} is serial ({where}), so 64 cores gain at most {gain:.0f} times", flush=True)
 
 
 if __name__ == "__main__":
