@@ -96,6 +96,7 @@ func (s *Sampler) castAt(l *Light, samples []lights.Sample, y *tally) {
 type shade struct {
 	through    geom.RGB
 	uniform    bool    // that share is the same for all its parts
+	dappled    bool    // a probe beside it lies in a penumbra
 	noise      float64 // about its standard error
 	width      float64 // as [Sampler.width]
 	unshadowed float64 // what a white matte surface would show; 0 if that is not known
@@ -132,7 +133,7 @@ func (s *Sampler) softShadow(l *Light, share float64) shade {
 	case s.probing != nil:
 		noise, most, share = noise*probeNoise, max(most/probeNoise, 1), share/probeNoise
 	}
-	return s.sampleShadow(l, share, noise, s.spend(most))
+	return s.sampleShadow(l, share, noise, s.spend(most), found.dappled)
 }
 
 // countedShadow finds a shade by about n rays, for one of the many samples of a pixel, which average its noise.
@@ -145,7 +146,7 @@ func (s *Sampler) countedShadow(l *Light, n int, width float64) shade {
 	s.stratify(0, n, s.seed.With(l.stream))
 	s.castAt(l, s.aim(l, n), &y)
 	if y.rays == 0 { // only a sliver of it is above the horizon
-		return s.sampleShadow(l, 1, 1, 4*n)
+		return s.sampleShadow(l, 1, 1, 4*n, false)
 	}
 	return shade{through: y.through(), width: width}
 }
@@ -158,9 +159,16 @@ func (l *Light) hasty() bool { return l.Source != nil && l.Source.Area.Adaptive 
 // A few rays try the light, from the rim inwards. If they agree there is no
 // noise at all. Else more are cast, and the result is the ratio of what arrives
 // to what the same samples would bring unshadowed (Heitz, Hill and McGuire, 2018).
-func (s *Sampler) sampleShadow(l *Light, share, noise float64, most int) shade {
+func (s *Sampler) sampleShadow(l *Light, share, noise float64, most int, dappled bool) shade {
+	// All the rays on the rim may pass between slats, or meet them.
+	const besidePenumbra, inProbe = 16, 4
 	width := s.width(l)
 	onRim, inside := tries(width, share)
+	if dappled {
+		inside = max(inside, besidePenumbra)
+	} else if s.probing != nil && onRim == len(rim) {
+		inside = max(inside, inProbe)
+	}
 	inside = min(inside, most)
 	if l.hasty() && onRim > 0 {
 		inside = 0

@@ -29,6 +29,7 @@ func (s *Sampler) sharedShadow(l *Light, noise float64) (found shade, ok bool) {
 				first, found.width = p.through, float64(p.width)
 			}
 			uniform, total = uniform && p.uniform && p.through == first, total+n.weight
+			found.dappled = found.dappled || !p.uniform
 		}
 	}
 	switch {

@@ -65,3 +65,19 @@ func TestSharingKeepsSharpShadows(t *testing.T) {
 		}
 	}
 }
+
+// The lamp spans two slats and two gaps, so its rim's rays all meet slats, or all pass between them. Every point gets 0.7 of it.
+func TestRaysOnTheRimDoNotAliasWithSlats(t *testing.T) {
+	const lamp = "lamp { rectangle 4*y, .16*x, .16*z power 100 }"
+	_, open, _ := sharedAcrossFloor(t, lamp, 480)
+	_, got, _ := sharedAcrossFloor(t, lamp+"#for (X, -2, 2, .04) box { <X,2,-1>, <X+.012,2.0001,1> no_image } #end", 480)
+	wrong := 0
+	for i := range got {
+		if math.Abs(got[i]/open[i]-0.7) > 0.2 {
+			wrong++
+		}
+	}
+	if wrong > len(got)/100 {
+		t.Errorf("%d of %d pixels are far off", wrong, len(got))
+	}
+}
