@@ -29,3 +29,5 @@ require (
 	github.com/russross/blackfriday/v2 v2.1.0 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 )
+
+ignore ./out
