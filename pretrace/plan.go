@@ -147,12 +147,9 @@ func (p *Plan) gatherDeep(ctx context.Context, round int, gain func(site int) fl
 // buildTop places and gathers the top tier. Reaches come from distances at first.
 // The gathered light then shortens some, and the gaps that open are filled too.
 func (p *Plan) buildTop(ctx context.Context) error {
-	const (
-		coarsest = 0.8 // of MaxReach: the spacing of the first pass
-		overlap  = 1.2 // widens the finished records, so that more of them share each point
-	)
+	const overlap = 1.2 // widens the finished records, so that more of them share each point
 	p.options.Progress("placing records", 1, 2)
-	views, err := p.eachView(ctx, func(f *Frame) error { return p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach) })
+	views, err := p.coverViews(ctx)
 	if err == nil {
 		err = p.gatherNew(ctx, views, "gathering")
 	}

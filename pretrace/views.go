@@ -5,9 +5,10 @@ import (
 	"slices"
 )
 
-// eachView calls place for each of the plan's frames that needs top sites of its own, and returns those
+// coverViews places top sites for each of the plan's frames that needs some of its own, and returns those
 // frames. The first and the last come first, since between them they mostly show what the others do.
-func (p *Plan) eachView(ctx context.Context, place func(*Frame) error) (placed []*Frame, err error) {
+func (p *Plan) coverViews(ctx context.Context) (placed []*Frame, err error) {
+	const coarsest = 0.8 // of MaxReach: the spacing of the first pass
 	last := len(p.frames) - 1
 	for n := range p.frames {
 		f, covered := p.frames[0], false
@@ -18,7 +19,7 @@ func (p *Plan) eachView(ctx context.Context, place func(*Frame) error) (placed [
 			covered, err = p.Top.mostlyCovers(ctx, f)
 		}
 		if err == nil && !covered {
-			placed, err = append(placed, f), place(f)
+			placed, err = append(placed, f), p.Top.cover(ctx, f, p.Top.MaxReach*coarsest, p.Top.MinReach)
 		}
 		if err != nil {
 			return nil, err

@@ -17,7 +17,7 @@ import (
 
 // gatherLarge returns the lights of emitters, but for those that it notes as gathered.
 func (s *Scene) gatherLarge(all []Light) (sampled []Light) {
-	if !s.options.GatherLarge || s.Settings.Caustics != nil || s.Hazy(false) || s.HasWalks() || !s.gatherRaysMatchShadowRays() {
+	if len(all) == 0 || !s.options.GatherLarge || s.Settings.Caustics != nil || s.Hazy(false) || s.HasWalks() || !s.gatherRaysMatchShadowRays() {
 		return all
 	}
 	extent := extentOf(s.World)
